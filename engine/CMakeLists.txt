@@ -1,0 +1,21 @@
+find_package(nlohmann_json 3.11 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(Threads REQUIRED)
+
+add_library(stance STATIC)
+add_library(stance::stance ALIAS stance)
+stance_compile_options(stance)
+target_include_directories(stance PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+target_link_libraries(stance PRIVATE fmt::fmt Threads::Threads)
+
+# One object library a stage, so that a test can link a stage without those after it.
+foreach(stage core syntax model program runtime analysis host)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/${stage}/*.cpp)
+  if(sources)
+    add_library(stance_${stage} OBJECT ${sources})
+    stance_compile_options(stance_${stage})
+    target_include_directories(stance_${stage} PUBLIC include src)
+    target_link_libraries(stance_${stage} PRIVATE fmt::fmt nlohmann_json::nlohmann_json)
+    target_sources(stance PRIVATE $<TARGET_OBJECTS:stance_${stage}>)
+  endif()
+endforeach()

@@ -1,0 +1,81 @@
+// Watching a world run. The views in these records are valid only during the call that gives them.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "stance/value.hpp"
+
+namespace stance {
+
+/// spdlog's levels, with the same numbers.
+enum class LogLevel : std::uint8_t { trace, debug, info, warn, error, critical, off };
+
+struct StateChange {
+  Entity entity;
+  std::string_view state;  ///< The full path.
+};
+
+struct TransitionRecord {
+  Entity entity;
+  std::string_view source;  ///< The full path of the state in which it is written, or "global".
+  std::uint32_t index = 0;  ///< Its place in that state's `transitions`, from 0.
+  std::string_view file;
+  std::uint32_t line = 0;
+};
+
+/// A transition that was tried and not taken.
+struct Rejection {
+  TransitionRecord transition;
+  std::string_view reason;  ///< Such as "thirst (3) >= thirst_level (5)".
+};
+
+/// An event that an entity is about to handle.
+struct EventRecord {
+  Entity entity;
+  std::string_view event;
+  Entity sender;
+};
+
+struct LogRecord {
+  Entity entity;
+  LogLevel level = LogLevel::info;
+  std::string_view text;
+};
+
+struct Fault {
+  Entity entity;
+  std::uint64_t tick = 0;
+  std::string_view message;
+  std::string_view file;
+  std::uint32_t line = 0;
+};
+
+/// What an observer wants to hear. Faults it always hears; what nobody wants costs nothing.
+struct ObserveOptions {
+  LogLevel logs = LogLevel::trace;  ///< The lowest level for on_log.
+  bool states = true;  ///< on_enter, on_exit, on_transition and on_event. The entities concerned run in order.
+  bool why = false;    ///< on_rejection. The entities concerned run in order.
+  Entity only = {};    ///< If set, nothing but faults is heard of other entities, and they keep their speed.
+};
+
+/// Called on the thread that drives the world. An exception from an observer leaves the world whole: it is thrown on
+/// when the world's call has ended.
+class Observer {
+ public:
+  virtual ~Observer() = default;
+
+  /// Before that state's actions run.
+  virtual void on_enter(const StateChange& /*change*/) {}
+  virtual void on_exit(const StateChange& /*change*/) {}
+  /// Before the exits of its step.
+  virtual void on_transition(const TransitionRecord& /*transition*/) {}
+  virtual void on_rejection(const Rejection& /*rejection*/) {}
+  virtual void on_event(const EventRecord& /*event*/) {}
+  virtual void on_log(const LogRecord& /*log*/) {}
+  virtual void on_fault(const Fault& /*fault*/) {}
+  /// After each tick, whatever the options.
+  virtual void on_tick() {}
+};
+
+}  // namespace stance

@@ -1,0 +1,186 @@
+// Tells the engine about the game's own types. They need no base class, macro or generated code.
+#pragma once
+
+#include <bit>
+#include <cstddef>
+#include <initializer_list>
+#include <memory>
+#include <new>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+#include "stance/detail/binding.hpp"
+
+namespace stance {
+
+struct FunctionOptions {
+  /// A promise that it changes only its own entity, and reads nothing that entities of its machine change. Without
+  /// that promise, a machine that calls it runs one entity at a time.
+  bool local = false;
+};
+
+/// As in `.action<&Soldier::walk>("walk", stance::local)`.
+inline constexpr FunctionOptions local{.local = true};
+
+namespace detail {
+
+struct ClassSpec {
+  std::string name;
+  TypeKey key = nullptr;
+  std::size_t size = 0;
+  std::size_t alignment = 0;
+  void (*construct)(void* memory, std::size_t size) = nullptr;  ///< Null without a default constructor.
+  void (*destroy)(void* object) = nullptr;
+};
+
+struct MemberSpec {
+  std::string name;
+  FunctionSpec getter;
+  FunctionSpec setter;  ///< Empty if it is read-only.
+  bool is_field = false;
+  bool local = false;
+  Storage storage = Storage::none;
+  std::size_t offset = 0;  ///< Bytes into the object, unless `storage` is none.
+};
+
+struct RegistryData;
+struct RegistryAccess;
+
+void add_member(RegistryData& data, std::size_t type, MemberSpec member);
+void add_function(RegistryData& data, std::size_t type, std::string_view name, FunctionSpec function, bool local);
+
+#ifdef _MSC_VER
+using MemberOffset = std::int32_t;
+#else
+using MemberOffset = std::ptrdiff_t;
+#endif
+
+}  // namespace detail
+
+/// Adds members to a registered type. A function is a member function, or anything callable whose parameters are the
+/// object and a Context (by reference, each optional) and then its arguments.
+template <class T>
+class TypeBuilder {
+ public:
+  /// A data member, writable unless it is const.
+  template <auto Member>
+  TypeBuilder& field(std::string_view name) {
+    static_assert(std::is_member_object_pointer_v<decltype(Member)>,
+                  "stance: field() takes a data member. For a function, use property(), query() or action().");
+    using Declared = std::remove_reference_t<decltype(std::declval<T&>().*Member)>;
+    using Field = std::remove_cv_t<Declared>;
+    detail::MemberSpec member{std::string(name), {}, {}, true, true};
+    member.getter = detail::bind<T, true>([](const T& object) -> Field { return object.*Member; });
+    // A view or a pointer that a definition wrote would outlive its text, so only a std::string is writable.
+    if constexpr (!std::is_const_v<Declared> && (!detail::is_text<Field> || std::is_same_v<Field, std::string>)) {
+      member.setter = detail::bind<T, false>([](T& object, const Field& value) { object.*Member = value; });
+    }
+    // Both C++ ABIs keep a member pointer as its offset. One into a virtual base does not convert, and has none.
+    using Pointer = const Field T::*;
+    if constexpr (std::is_convertible_v<decltype(Member), Pointer> && sizeof(Pointer) == sizeof(detail::MemberOffset)) {
+      const Pointer pointer = Member;
+      member.storage = detail::storage_of<Field>();
+      member.offset = static_cast<std::size_t>(std::bit_cast<detail::MemberOffset>(pointer));
+    }
+    detail::add_member(*data_, type_, std::move(member));
+    return *this;
+  }
+
+  /// A value that reads like a field, and is worked out by `getter`.
+  template <class Getter>
+  TypeBuilder& property(std::string_view name, Getter getter, FunctionOptions options = {}) {
+    detail::add_member(*data_, type_,
+                       {std::string(name), detail::bind<T, true>(std::move(getter)), {}, false, options.local});
+    return *this;
+  }
+
+  template <class Getter, class Setter>
+  requires(!std::is_same_v<Setter, FunctionOptions>) TypeBuilder& property(std::string_view name, Getter getter,
+                                                                           Setter setter,
+                                                                           FunctionOptions options = {}) {
+    detail::add_member(*data_, type_,
+                       {std::string(name), detail::bind<T, true>(std::move(getter)),
+                        detail::bind<T, false>(std::move(setter)), false, options.local});
+    return *this;
+  }
+
+  /// A function without side effects, which expressions may call.
+  template <class Function>
+  TypeBuilder& query(std::string_view name, Function function, FunctionOptions options = {}) {
+    detail::add_function(*data_, type_, name, detail::bind<T, true>(std::move(function)), options.local);
+    return *this;
+  }
+
+  template <auto Function>
+  TypeBuilder& query(std::string_view name, FunctionOptions options = {}) {
+    return query(name, detail::Constant<Function>{}, options);
+  }
+
+  /// A function that is called as an action. Its result is ignored.
+  template <class Function>
+  TypeBuilder& action(std::string_view name, Function function, FunctionOptions options = {}) {
+    detail::add_function(*data_, type_, name, detail::bind<T, false>(std::move(function)), options.local);
+    return *this;
+  }
+
+  template <auto Function>
+  TypeBuilder& action(std::string_view name, FunctionOptions options = {}) {
+    return action(name, detail::Constant<Function>{}, options);
+  }
+
+ private:
+  friend class Registry;
+  TypeBuilder(detail::RegistryData& data, std::size_t type) : data_(&data), type_(type) {}
+
+  detail::RegistryData* data_;
+  std::size_t type_;
+};
+
+/// The C++ types that definitions may name. Any number of worlds, in any threads, can share one, and it need not
+/// outlive them. The first world freezes it: adding to it after that throws std::logic_error. A mistake that the
+/// compiler cannot see, such as a name given twice, is an error of every load.
+class Registry {
+ public:
+  Registry();
+  ~Registry();
+  Registry(Registry&& other) noexcept;
+  Registry& operator=(Registry&& other) noexcept;
+
+  template <class T>
+  TypeBuilder<T> add(std::string_view name) {
+    static_assert(std::is_class_v<T> && !std::is_const_v<T>,
+                  "stance: add() takes a class. For an enum, use add_enum().");
+    detail::ClassSpec spec{std::string(name), detail::key_of<T>(), sizeof(T), alignof(T)};
+    if constexpr (std::is_default_constructible_v<T>) {
+      spec.construct = [](void* memory, std::size_t /*size*/) { ::new (memory) T(); };
+      spec.destroy = [](void* object) { std::destroy_at(static_cast<T*>(object)); };
+    }
+    return {*data_, add_class(std::move(spec))};
+  }
+
+  /// As in `add_enum<Place>("place", {{"home", Place::home}, {"mine", Place::mine}})`.
+  template <class E>
+  Registry& add_enum(std::string_view name, std::initializer_list<std::pair<std::string_view, E>> members) {
+    static_assert(std::is_enum_v<E>, "stance: add_enum() takes an enum. For a class, use add().");
+    std::vector<std::pair<std::string, detail::Word>> numbered;
+    for (const auto& member : members) {
+      numbered.emplace_back(member.first, static_cast<detail::Word>(member.second));
+    }
+    add_numbered_enum(name, detail::key_of<E>(), numbered);
+    return *this;
+  }
+
+ private:
+  friend struct detail::RegistryAccess;
+
+  std::size_t add_class(detail::ClassSpec spec);
+  void add_numbered_enum(std::string_view name, detail::TypeKey key,
+                         const std::vector<std::pair<std::string, detail::Word>>& members);
+
+  std::unique_ptr<detail::RegistryData> data_;
+};
+
+}  // namespace stance

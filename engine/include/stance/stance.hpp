@@ -1,0 +1,9 @@
+// Everything that a game needs. The spdlog adapter is apart, in <stance/spdlog.hpp>.
+#pragma once
+
+#include "stance/context.hpp"
+#include "stance/observer.hpp"
+#include "stance/registry.hpp"
+#include "stance/result.hpp"
+#include "stance/value.hpp"
+#include "stance/world.hpp"

@@ -1,0 +1,221 @@
+// The front door: load machines, give them entities, and tick.
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <vector>
+
+#include "stance/observer.hpp"
+#include "stance/registry.hpp"
+#include "stance/result.hpp"
+#include "stance/value.hpp"
+
+namespace stance {
+
+namespace host {
+class Host;
+}  // namespace host
+
+/// Gives the bytes of the file at `path` (UTF-8, with `/`). For a file that is not there, the error's code is
+/// "missing-file".
+using Loader = std::function<Result<std::string>(const std::string& path)>;
+
+/// Calls `job(0)` to `job(count - 1)`, on any threads, and returns when all have returned.
+using ParallelFor = std::function<void(std::size_t count, const std::function<void(std::size_t)>& job)>;
+
+/// How entities take their turns. The results are the same; `stance explain` tells which machines can be batched.
+enum class Driver : std::uint8_t {
+  automatic,  ///< Batched where a machine allows it and has enough entities.
+  in_order,
+  batched,  ///< Wherever a machine allows it.
+};
+
+struct WorldOptions {
+  std::uint64_t seed = 0;
+  Loader loader = {};  ///< By default, the file system.
+  Driver driver = Driver::automatic;
+  std::size_t batch_size = 0;     ///< The most entities in a batch; 0 leaves it to the engine.
+  ParallelFor parallel_for = {};  ///< The game's job system. Local functions are then called from its threads.
+  std::size_t max_entities = 10'000'000;
+  std::size_t max_messages = 10'000'000;  ///< Undelivered messages and raised events.
+};
+
+struct LoadOptions {
+  Values constants = {};  ///< Replace the values of the constants so named, in every machine of this load.
+};
+
+struct EntityOptions {
+  std::string name = {};  ///< Unique in the world. `uses` finds an entity by it. By default, MACHINE#N.
+  Values set = {};        ///< Vars and fields to set before it starts.
+  bool start = true;      ///< If false, it waits for World::start or the next tick, so entities can name each other.
+};
+
+/// Machines, their entities, and a clock. One thread at a time may use a world; two worlds never meet.
+///
+/// Nothing is re-entrant. From inside an action or an observer, `dispatch`, `change_state` and `revert` wait until the
+/// tick has ended; `despawn`, pausing and the start of a new entity wait for its last phase; `tick` and loading are
+/// refused.
+class World {
+ public:
+  explicit World(const Registry& types = {}, WorldOptions options = {});
+  ~World();
+  World(World&& other) noexcept;
+  World& operator=(World&& other) noexcept;
+
+  // Machines
+
+  /// Loads a definition, and the machines that it names. If there is any error, nothing is loaded.
+  [[nodiscard]] Result<Machine> load(const std::string& path, const LoadOptions& options = {});
+  /// Loads definitions that name each other, in this order.
+  [[nodiscard]] Result<std::vector<Machine>> load_all(const std::vector<std::string>& paths,
+                                                      const LoadOptions& options = {});
+  /// `path` names the text in diagnostics, gives the machine its default name, and anchors relative paths.
+  [[nodiscard]] Result<Machine> load_text(std::string_view text, const std::string& path = "machine.json",
+                                          const LoadOptions& options = {});
+
+  Result<Machine> machine(std::string_view name) const;
+  std::vector<Machine> machines() const;
+  std::string name(Machine machine) const;
+  Result<Value> constant(Machine machine, std::string_view name) const;
+
+  // Names, looked up once for hot paths
+
+  Result<StateId> state_id(Machine machine, std::string_view state);
+  /// A var, field or property.
+  Result<VarId> var_id(Machine machine, std::string_view name);
+  Result<EventId> event_id(std::string_view event);
+
+  // Entities
+
+  /// Runs `machine` on an object that the game owns. Within one machine, each entity needs an object of its own.
+  template <class T>
+  Result<Entity> attach(Machine machine, T& object, const EntityOptions& options = {}) {
+    static_assert(std::is_class_v<T> && !std::is_const_v<T>, "stance: pass the object itself, and not as const.");
+    return add(machine, std::addressof(object), detail::key_of<T>(), options);
+  }
+  /// The world makes and owns the object, if the machine has an `entity` type. It stays where it is until removed.
+  Result<Entity> spawn(Machine machine, const EntityOptions& options = {});
+  /// Starts the entities that were added with `start = false`, in the order added.
+  Result<> start();
+
+  /// Tells the world that an attached object has moved. The old address is never touched again.
+  template <class T>
+  Result<> repoint(Entity entity, T& object) {
+    static_assert(std::is_class_v<T> && !std::is_const_v<T>, "stance: pass the object itself, and not as const.");
+    return repoint(entity, std::addressof(object), detail::key_of<T>());
+  }
+  /// Removes the entity at once and runs nothing, not even `exit`: the call for a destructor.
+  Result<> detach(Entity entity);
+  /// Leaves all its states, with their `exit` actions, and removes it.
+  Result<> despawn(Entity entity);
+
+  bool alive(Entity entity) const;
+  /// Whether its root has completed.
+  bool finished(Entity entity) const;
+  /// `none` if no entity has that name.
+  Entity find(std::string_view name) const;
+  /// "none" for an entity that is gone.
+  std::string name(Entity entity) const;
+  Machine machine_of(Entity entity) const;
+  std::size_t count(Machine machine) const;
+  /// In the order in which they take their turns.
+  std::vector<Entity> entities(Machine machine) const;
+  /// Null if the entity is gone or its object is no T.
+  template <class T>
+  T* object(Entity entity) {
+    return static_cast<T*>(object(entity, detail::key_of<std::remove_const_t<T>>()));
+  }
+  template <class T>
+  const T* object(Entity entity) const {
+    return static_cast<const T*>(object(entity, detail::key_of<std::remove_const_t<T>>()));
+  }
+
+  // Time
+
+  Result<> tick(double seconds);
+  /// A float that is the nearest to 1/n counts as exactly 1/n, so `1.0f / 60` keeps time.
+  Result<> tick(float seconds);
+  template <class Integer>
+  requires std::is_integral_v<Integer> Result<> tick(Integer seconds) { return tick(static_cast<double>(seconds)); }
+  template <class Rep, class Period>
+  Result<> tick(std::chrono::duration<Rep, Period> length) {
+    return tick(std::chrono::duration<std::conditional_t<std::is_same_v<Rep, float>, float, double>>(length).count());
+  }
+  /// Seconds since the world began.
+  double now() const;
+  /// The tick that is running, or the last that ran; 0 before the first.
+  std::uint64_t ticks() const;
+
+  /// A paused entity takes no turn, its timers and `time_in_state` stand still, and its messages wait. An entity is
+  /// paused while it or its machine is.
+  Result<> pause(Entity entity, bool paused = true);
+  Result<> pause(Machine machine, bool paused = true);
+  bool paused(Entity entity) const;
+
+  // Events
+
+  /// A message, which arrives in a tick, `delay` seconds from now.
+  Result<> send(Entity to, std::string_view event, const Values& with = {}, double delay = 0);
+  Result<> send(Entity to, EventId event, const Values& with = {}, double delay = 0);
+  /// The entity handles the event and settles before this returns. For a paused entity it becomes a message.
+  Result<> dispatch(Entity to, std::string_view event, const Values& with = {});
+  Result<> dispatch(Entity to, EventId event, const Values& with = {});
+
+  // States
+
+  /// Takes a transition to `state`, as if from the global state, and settles.
+  Result<> change_state(Entity entity, std::string_view state);
+  Result<> change_state(Entity entity, StateId state);
+  /// Goes back as `"to": "$previous"` in the global state does.
+  Result<> revert(Entity entity);
+
+  /// False also for an entity that is gone, or a name that is no state; `state_id` tells which.
+  bool in(Entity entity, std::string_view state) const;
+  bool in(Entity entity, StateId state) const;
+  /// Whether `state` is its parent's previous child.
+  bool was(Entity entity, std::string_view state) const;
+  bool was(Entity entity, StateId state) const;
+  /// The paths of the active leaves, in tree order.
+  std::vector<std::string> active_states(Entity entity) const;
+  /// The active and the previous child of the root; empty if there is none.
+  std::string current_state(Entity entity) const;
+  std::string previous_state(Entity entity) const;
+  /// Seconds since an active state was entered.
+  Result<double> time_in_state(Entity entity, std::string_view state) const;
+  /// Seconds until the first of an active state's timers is due; 0 if none is running.
+  Result<double> time_left(Entity entity, std::string_view state) const;
+
+  // Vars, fields and properties. `get` reads computed values too.
+
+  Result<Value> get(Entity entity, std::string_view name) const;
+  Result<Value> get(Entity entity, VarId var) const;
+  Result<> set(Entity entity, std::string_view name, const Value& value);
+  Result<> set(Entity entity, VarId var, const Value& value);
+  /// Every var, and then every field and property.
+  Values values(Entity entity) const;
+
+  // Observers
+
+  /// The observer must outlive the world, or be taken off first. Observing again replaces its options.
+  void observe(Observer& observer, const ObserveOptions& options = {});
+  void unobserve(Observer& observer);
+  /// How many faults there have been, observed or not.
+  std::uint64_t fault_count() const;
+
+ private:
+  friend class host::Host;
+
+  Result<Entity> add(Machine machine, void* object, detail::TypeKey type, const EntityOptions& options);
+  Result<> repoint(Entity entity, void* object, detail::TypeKey type);
+  void* object(Entity entity, detail::TypeKey type) const;
+
+  std::unique_ptr<host::Host> host_;
+};
+
+}  // namespace stance

@@ -1,0 +1,195 @@
+#include "stance/registry.hpp"
+
+#include <mutex>
+#include <stdexcept>
+
+#include "core/source.hpp"
+#include "core/text.hpp"
+#include "core/types.hpp"
+
+namespace stance::detail {
+
+struct RegistryData {
+  struct NamedFunction {
+    std::string name;
+    FunctionSpec spec;
+    bool local = false;
+  };
+  struct Class {
+    ClassSpec spec;
+    std::vector<MemberSpec> members;
+    std::vector<NamedFunction> functions;
+  };
+
+  std::vector<Class> classes;
+  std::vector<core::Enum> enums;
+  std::vector<TypeKey> enum_keys;
+  std::mutex freezing;
+  std::shared_ptr<const core::Types> frozen;
+
+  void require_open(std::string_view name) const {
+    if (frozen) {
+      throw std::logic_error("stance: " + core::quote(name) + " is registered after a world began to use the registry");
+    }
+  }
+};
+
+struct RegistryAccess {
+  static RegistryData& data(const Registry& registry) { return *registry.data_; }
+};
+
+void add_member(RegistryData& data, std::size_t type, MemberSpec member) {
+  data.require_open(member.name);
+  data.classes[type].members.push_back(std::move(member));
+}
+
+void add_function(RegistryData& data, std::size_t type, std::string_view name, FunctionSpec function, bool local) {
+  data.require_open(name);
+  data.classes[type].functions.push_back({std::string(name), std::move(function), local});
+}
+
+}  // namespace stance::detail
+
+namespace stance {
+
+Registry::Registry() : data_(std::make_unique<detail::RegistryData>()) {}
+Registry::~Registry() = default;
+Registry::Registry(Registry&& other) noexcept = default;
+Registry& Registry::operator=(Registry&& other) noexcept = default;
+
+std::size_t Registry::add_class(detail::ClassSpec spec) {
+  data_->require_open(spec.name);
+  data_->classes.push_back({std::move(spec), {}, {}});
+  return data_->classes.size() - 1;
+}
+
+void Registry::add_numbered_enum(std::string_view name, detail::TypeKey key,
+                                 const std::vector<std::pair<std::string, detail::Word>>& members) {
+  data_->require_open(name);
+  core::Enum added{std::string(name), {}};
+  for (const auto& member : members) {
+    added.members.push_back({member.first, member.second});
+  }
+  data_->enums.push_back(std::move(added));
+  data_->enum_keys.push_back(key);
+}
+
+}  // namespace stance
+
+namespace stance::core {
+namespace {
+
+/// Resolves the types of members once everything is registered, so the order of registration does not matter.
+class Freezer {
+ public:
+  explicit Freezer(const detail::RegistryData& data) : data_(data) {}
+
+  Types run() {
+    types_.enums = data_.enums;
+    check_names(types_.enums, "an enum");
+    for (const Enum& each : types_.enums) {
+      check_names(each.members, "a member of " + each.name);
+      if (each.members.empty()) {
+        complain("the enum " + quote(each.name) + " has no members");
+      }
+    }
+    std::vector<detail::ClassSpec> specs;
+    for (const auto& each : data_.classes) {
+      types_.classes.push_back(freeze_class(each));
+      specs.push_back(each.spec);
+    }
+    check_names(specs, "a type");
+    return std::move(types_);
+  }
+
+ private:
+  void complain(std::string message, std::string help = {}) {
+    types_.problems.push_back(refusal("bad-registration", std::move(message), std::move(help)).diagnostics.front());
+  }
+
+  template <class Item>
+  void check_names(const std::vector<Item>& items, const std::string& what) {
+    for (std::uint32_t index = 0; index < items.size(); ++index) {
+      const std::string& name = items[index].name;
+      if (!is_name(name) || is_reserved(name)) {
+        complain(quote(name) + " cannot be the name of " + what, "use letters, digits and _, and no reserved word");
+      } else if (index_of(items, name) != index) {
+        complain(quote(name) + " is registered twice as " + what);
+      }
+    }
+  }
+
+  Type resolve(detail::TypeSpec spec, const std::string& user) {
+    if (spec.key == nullptr) {
+      return {spec.kind};
+    }
+    const bool is_enum = spec.kind == Kind::enumeration;
+    for (std::uint32_t index = 0; index < (is_enum ? data_.enums.size() : data_.classes.size()); ++index) {
+      if ((is_enum ? data_.enum_keys[index] : data_.classes[index].spec.key) == spec.key) {
+        return {spec.kind, is_enum ? RefTo::anything : RefTo::cpp_type, index};
+      }
+    }
+    complain(user + " uses " + (is_enum ? "an enum" : "a Ref to a type") + " that is not registered",
+             is_enum ? "register it with add_enum()" : "register it with add()");
+    return {Kind::integer};
+  }
+
+  Member freeze_member(const detail::MemberSpec& member, const std::string& label) {
+    const Type type = resolve(member.getter.result, label);
+    const auto& taken = member.setter.parameters;
+    if (!member.getter.parameters.empty()) {
+      complain("the getter of " + label + " takes arguments", "register it with query()");
+    }
+    if (member.setter.thunk.invoke != nullptr &&
+        (taken.size() != 1 || taken[0].kind != type.kind || taken[0].key != member.getter.result.key)) {
+      complain("the setter of " + label + " must take one value, of the type that its getter returns");
+    }
+    return {member.name,    type,          member.is_field,     member.local,
+            member.storage, member.offset, member.getter.thunk, member.setter.thunk};
+  }
+
+  CppType freeze_class(const detail::RegistryData::Class& registered) {
+    CppType type{registered.spec, {}, {}};
+    const std::string& owner = registered.spec.name;
+    for (const auto& member : registered.members) {
+      type.members.push_back(freeze_member(member, owner + "." + member.name));
+    }
+    for (const auto& function : registered.functions) {
+      const std::string label = owner + "." + function.name;
+      type.functions.push_back({function.name,
+                                resolve(function.spec.result, label),
+                                {},
+                                function.local,
+                                function.spec.takes_context,
+                                function.spec.thunk});
+      for (const detail::TypeSpec parameter : function.spec.parameters) {
+        type.functions.back().parameters.push_back(resolve(parameter, label));
+      }
+    }
+    check_names(type.members, "a field or property of " + owner);
+    check_names(type.functions, "a function of " + owner);
+    return type;
+  }
+
+  const detail::RegistryData& data_;
+  Types types_;
+};
+
+}  // namespace
+
+std::shared_ptr<const Types> freeze(const Registry& registry) {
+  detail::RegistryData& data = detail::RegistryAccess::data(registry);
+  const std::lock_guard lock(data.freezing);
+  if (!data.frozen) {
+    data.frozen = std::make_shared<const Types>(Freezer(data).run());
+  }
+  return data.frozen;
+}
+
+Registry registry_of(std::shared_ptr<const Types> types) {
+  Registry registry;
+  detail::RegistryAccess::data(registry).frozen = std::move(types);
+  return registry;
+}
+
+}  // namespace stance::core

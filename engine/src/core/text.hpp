@@ -1,0 +1,26 @@
+// Text helpers that every stage shares.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace stance::core {
+
+/// As fmt's `{}` prints it: "3", "0.1", "1e-05".
+std::string format_float(double number);
+
+/// Letters of any script, digits and `_`, and no digit first.
+bool is_name(std::string_view text);
+bool is_reserved(std::string_view name);
+
+/// Control characters and bad UTF-8 as escapes, so that a user's text cannot forge a line or drive a terminal.
+std::string printable(std::string_view text);
+
+/// 'text', printable and cut to a readable length: for messages.
+std::string quote(std::string_view text);
+
+/// "did you mean 'x'?" for the nearest candidate, or empty if none is near.
+std::string suggest(std::string_view wrong, const std::vector<std::string_view>& candidates);
+
+}  // namespace stance::core

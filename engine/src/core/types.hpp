@@ -1,0 +1,108 @@
+// The types of the language, and the frozen form of a Registry.
+#pragma once
+
+#include <bit>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "stance/registry.hpp"
+#include "stance/result.hpp"
+
+namespace stance::core {
+
+using detail::Kind;
+using detail::Storage;
+using detail::Word;
+
+/// An index that points at nothing.
+inline constexpr std::uint32_t no_index = 0xFFFF'FFFF;
+
+inline Word from_int(std::int64_t value) { return static_cast<Word>(value); }
+inline Word from_float(double value) { return std::bit_cast<Word>(value); }
+inline std::int64_t as_int(Word word) { return static_cast<std::int64_t>(word); }
+inline double as_float(Word word) { return std::bit_cast<double>(word); }
+
+/// What a ref is known to point to. `none` is the type of the literal, which converts to every ref.
+enum class RefTo : std::uint8_t { anything, machine, cpp_type, none };
+
+struct Type {
+  Kind kind = Kind::nothing;
+  RefTo ref_to = RefTo::anything;
+  std::uint32_t index = 0;  ///< The enum, machine or C++ type; otherwise 0.
+
+  friend bool operator==(Type, Type) = default;
+};
+
+struct EnumMember {
+  std::string name;
+  Word value = 0;  ///< The C++ value; in an enum that only definitions declare, the member's place.
+};
+
+struct Enum {
+  std::string name;
+  std::vector<EnumMember> members;
+
+  const EnumMember* find(std::string_view member) const;
+  /// Null for a number that C++ stored and did not register.
+  const EnumMember* find(Word value) const;
+};
+
+/// A field or a property.
+struct Member {
+  std::string name;
+  Type type;
+  bool is_field = false;
+  bool local = false;
+  Storage storage = Storage::none;
+  std::size_t offset = 0;
+  detail::Thunk getter;
+  detail::Thunk setter;
+
+  bool writable() const { return setter.invoke != nullptr; }
+};
+
+struct Function {
+  std::string name;
+  Type result;  ///< `nothing` for an action.
+  std::vector<Type> parameters;
+  bool local = false;
+  bool takes_context = false;
+  detail::Thunk thunk;
+
+  bool is_query() const { return result.kind != Kind::nothing; }
+};
+
+struct CppType {
+  detail::ClassSpec spec;
+  std::vector<Member> members;
+  std::vector<Function> functions;
+};
+
+struct Types {
+  std::vector<CppType> classes;
+  std::vector<Enum> enums;
+  std::vector<Diagnostic> problems;  ///< Wrong registrations. While there are any, every load fails with them.
+};
+
+/// Freezes the registry. Safe from any thread.
+std::shared_ptr<const Types> freeze(const Registry& registry);
+
+/// A registry that is already frozen to `types`, for types that come from a manifest.
+Registry registry_of(std::shared_ptr<const Types> types);
+
+/// The place in `items` of the one with that name.
+template <class Item>
+std::optional<std::uint32_t> index_of(const std::vector<Item>& items, std::string_view name) {
+  for (std::uint32_t index = 0; index < items.size(); ++index) {
+    if (items[index].name == name) {
+      return index;
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace stance::core

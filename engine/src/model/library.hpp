@@ -1,0 +1,82 @@
+// Machines that have been checked together, and the ways to get them from files.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "model/machine.hpp"
+#include "stance/result.hpp"
+#include "stance/value.hpp"
+
+namespace stance::syntax {
+struct Json;
+struct Document;
+}  // namespace stance::syntax
+
+namespace stance::model {
+
+using ReadFile = std::function<Result<std::string>(const std::string& path)>;
+
+struct EventField {
+  std::string name;
+  Type type;
+};
+
+struct Event {
+  std::string name;
+  std::vector<EventField> fields;  ///< Sorted by name.
+};
+
+/// Immutable once made. Copies share their machines, and keep alive the sources that Locations point into.
+struct Library {
+  std::shared_ptr<const core::Types> types;
+  std::vector<std::shared_ptr<const Machine>> machines;  ///< In the order loaded.
+  std::vector<core::Enum> enums;                         ///< The registry's come first, with the same numbers.
+  std::vector<Event> events;
+};
+
+/// Where a definition comes from: the file at `path`, unless `text` or `value` is given.
+struct Origin {
+  std::string path = {};
+  std::optional<std::string> text = {};
+  std::shared_ptr<const syntax::Document> document = {};  ///< With `value`: a definition inside a scenario.
+  const syntax::Json* value = nullptr;
+  Location named_at = {};  ///< Where `path` is written, if a file names it.
+};
+
+struct Loaded {
+  Library library;
+  std::vector<MachineIndex> machines;  ///< One for each origin.
+};
+
+Library empty_library(std::shared_ptr<const core::Types> types);
+
+/// `base` with these definitions and the machines that they name. All that `base` has keeps its number.
+Result<Loaded> load(const Library& base, const std::vector<Origin>& origins, const ReadFile& read,
+                    const Values& constants = {});
+
+/// `base` with these definitions in place of the machines of the same names, and every machine checked again.
+/// Machines keep their numbers; events and the enums of definitions may not.
+Result<Loaded> replace(const Library& base, const std::vector<Origin>& origins, const ReadFile& read);
+
+/// A state reference, as seen from the root.
+Result<StateIndex> find_state(const Machine& machine, std::string_view reference);
+
+/// As definitions write it: "int", "place", "ref<guard>".
+std::string type_name(const Library& library, Type type);
+
+struct NamedEntity {
+  MachineIndex machine = 0;
+  Entity entity;
+};
+
+using FindEntity = std::function<std::optional<NamedEntity>(std::string_view name)>;
+
+/// Checks a scenario's `expect` or invariant, in which the names of entities are refs.
+Result<Expression> check_condition(const Library& library, const syntax::Json& condition, const FindEntity& find);
+
+}  // namespace stance::model

@@ -1,0 +1,160 @@
+// A checked definition, with `extends` and `include` expanded.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "model/expression.hpp"
+#include "stance/observer.hpp"
+
+namespace stance::model {
+
+using MachineIndex = std::uint32_t;
+using EventIndex = std::uint32_t;
+using StateIndex = std::uint32_t;
+using TransitionIndex = std::uint32_t;
+
+/// The global state.
+inline constexpr StateIndex root = 0;
+
+/// A value that is written in a file.
+struct Literal {
+  Type type;
+  Word bits = 0;
+  std::string text;  ///< In place of `bits`, for a string.
+};
+
+/// A constant or a var, with its initial value.
+struct Variable {
+  std::string name;
+  Location where;
+  Literal value;
+};
+
+struct Computed {
+  std::string name;
+  Location where;
+  Expression value;
+  std::uint32_t size = 0;  ///< Operations, with the computed values that it uses written out.
+};
+
+struct Use {
+  std::string name;
+  Location where;
+  MachineIndex machine = 0;
+};
+
+/// Something that can be assigned to: one of Machine::vars, or of its C++ type's members.
+struct Place {
+  bool is_member = false;
+  std::uint32_t index = no_index;
+};
+
+enum class ActionKind : std::uint8_t { assign, call, branch, log, raise, send, cancel, spawn, despawn, pause, unpause };
+
+struct Action {
+  ActionKind kind = ActionKind::assign;
+  Location where;
+
+  /// assign: what is assigned. spawn: the `into` var, if its index is not no_index.
+  Place place;
+  /// assign: the whole new value, so `x += 1` holds `x + 1`. branch: the condition. send: `to`, empty for `self`.
+  /// despawn, pause, unpause: the entity.
+  Expression value;
+  /// call: the function. raise, send, cancel: the event.
+  std::uint32_t index = no_index;
+  /// spawn: the machine. send: `to_all`. pause, unpause: `pause_all` or `unpause_all`.
+  MachineIndex machine = no_index;
+  /// send: a float, or empty.
+  Expression delay;
+  /// call: the arguments. log: the values. raise, send, spawn: `with`, in the order of its names, which for an event is
+  /// the order of its fields.
+  std::vector<Expression> arguments;
+  /// spawn: where each argument goes in the new entity.
+  std::vector<Place> places;
+  /// log: the text before, between and after the values.
+  std::vector<std::string> texts;
+  LogLevel level = LogLevel::info;
+  std::vector<Action> then_actions;
+  std::vector<Action> else_actions;
+};
+
+using Actions = std::vector<Action>;
+
+enum class Trigger : std::uint8_t { polled, event, after, every, immediate };
+enum class Resume : std::uint8_t { no, shallow, deep };
+
+struct PickEntry {
+  std::vector<StateIndex> targets;
+  Expression weight;  ///< A float; empty for 1.
+};
+
+struct Transition {
+  Location where;
+  StateIndex source = root;
+  Trigger trigger = Trigger::polled;
+  std::vector<EventIndex> events;  ///< Each at most once.
+  bool on_done = false;            ///< `"on"` holds "$done".
+  Expression duration;             ///< A float.
+  Expression guard;
+  Actions actions;
+  std::vector<StateIndex> targets;  ///< Empty with `to_previous` or `pick`.
+  bool to_previous = false;
+  std::vector<PickEntry> pick;
+  Resume resume = Resume::no;  ///< `deep` with `to_previous`.
+  bool external = false;
+  bool hold = true;
+  bool keep_time = false;
+
+  bool is_timer() const { return trigger == Trigger::after || trigger == Trigger::every; }
+  bool has_target() const { return !targets.empty() || to_previous || !pick.empty(); }
+};
+
+struct State {
+  std::string name;  ///< "global" for the root. For the full path, see path_of().
+  Location where;
+  StateIndex parent = no_index;
+  StateIndex end = 0;                ///< One past its last descendant.
+  std::vector<StateIndex> children;  ///< Regions in their array's order; other states by name.
+  bool has_regions = false;
+  StateIndex initial = no_index;
+  bool final = false;
+  Actions enter;
+  Actions update;
+  Actions exit;
+  std::vector<TransitionIndex> transitions;  ///< In order of priority; consecutive numbers.
+  std::vector<EventIndex> defers;
+};
+
+struct DeclaredEvent {
+  EventIndex event = 0;
+  Location where;
+};
+
+struct Machine {
+  std::string name;
+  Location where;
+  std::uint32_t cpp_type = no_index;
+  std::vector<Variable> constants;  ///< These four are sorted by name.
+  std::vector<Variable> vars;
+  std::vector<Computed> computed;
+  std::vector<Use> uses;
+  std::vector<DeclaredEvent> events;
+  std::vector<Expression> invariants;
+  std::vector<State> states;  ///< In tree order, so a state's descendants follow it. The root is first.
+  std::vector<Transition> transitions;
+
+  /// Whether `inner` is `outer` or lies below it.
+  bool contains(StateIndex outer, StateIndex inner) const { return outer <= inner && inner < states[outer].end; }
+  bool is_region(StateIndex state) const { return state != root && states[states[state].parent].has_regions; }
+};
+
+/// "fight.swing"; "global" for the root.
+std::string path_of(const Machine& machine, StateIndex state);
+
+/// The nearest state that contains both.
+StateIndex common_ancestor(const Machine& machine, StateIndex first, StateIndex second);
+
+}  // namespace stance::model
