@@ -1,0 +1,23 @@
+include(CMakePackageConfigHelpers)
+
+set(config_dir ${CMAKE_INSTALL_LIBDIR}/cmake/stance)
+
+# Each library has an export file of its own, so that a game that wants the engine alone needs only its dependencies.
+install(TARGETS stance EXPORT stance-targets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(EXPORT stance-targets NAMESPACE stance:: DESTINATION ${config_dir})
+foreach(component cli inspector)
+  if(TARGET stance_${component})
+    set_target_properties(stance_${component} PROPERTIES EXPORT_NAME ${component})
+    install(TARGETS stance_${component} EXPORT stance-${component}-targets)
+    install(EXPORT stance-${component}-targets NAMESPACE stance:: DESTINATION ${config_dir})
+  endif()
+endforeach()
+if(TARGET stance_command)
+  install(TARGETS stance_command)
+endif()
+
+install(DIRECTORY engine/include/ TYPE INCLUDE)
+install(DIRECTORY definitions DESTINATION ${CMAKE_INSTALL_DATADIR}/stance)
+
+write_basic_package_version_file(${PROJECT_BINARY_DIR}/stance-config-version.cmake COMPATIBILITY SameMajorVersion)
+install(FILES cmake/stance-config.cmake ${PROJECT_BINARY_DIR}/stance-config-version.cmake DESTINATION ${config_dir})

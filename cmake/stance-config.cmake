@@ -1,0 +1,23 @@
+# find_package(stance) gives stance::stance. COMPONENTS cli adds stance::cli, and inspector adds stance::inspector.
+include(CMakeFindDependencyMacro)
+find_dependency(fmt)
+find_dependency(Threads)
+include(${CMAKE_CURRENT_LIST_DIR}/stance-targets.cmake)
+
+foreach(_stance_component IN LISTS stance_FIND_COMPONENTS)
+  if(EXISTS ${CMAKE_CURRENT_LIST_DIR}/stance-${_stance_component}-targets.cmake)
+    set(stance_${_stance_component}_FOUND TRUE)
+  elseif(stance_FIND_REQUIRED_${_stance_component})
+    set(stance_FOUND FALSE)
+    set(stance_NOT_FOUND_MESSAGE "This installation of Stance has no component '${_stance_component}'.")
+    return()
+  endif()
+endforeach()
+
+if(stance_inspector_FOUND OR stance_cli_FOUND)
+  include(${CMAKE_CURRENT_LIST_DIR}/stance-inspector-targets.cmake OPTIONAL)
+endif()
+if(stance_cli_FOUND)
+  find_dependency(spdlog)
+  include(${CMAKE_CURRENT_LIST_DIR}/stance-cli-targets.cmake)
+endif()

@@ -1,0 +1,13 @@
+#include "register_all.hpp"
+
+#include "star_game/player.hpp"
+#include "west_world/miner.hpp"
+
+namespace samples {
+
+void register_all(stance::Registry& types) {
+  register_miner(types);
+  register_player(types);
+}
+
+}  // namespace samples

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "stance/registry.hpp"
+
+namespace samples {
+
+/// Every type that the shipped definitions name.
+void register_all(stance::Registry& types);
+
+}  // namespace samples

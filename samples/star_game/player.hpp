@@ -1,0 +1,23 @@
+// The star game's player. definitions/star_game/player.json sets these fields, and the game obeys them.
+#pragma once
+
+#include <cstdint>
+
+#include "stance/registry.hpp"
+
+namespace samples {
+
+/// What flies at the player.
+enum class Form : std::uint8_t { bullet, coin, star };
+
+struct Player {
+  float pull_radius = 0;  ///< Pixels within which stars and coins are drawn in.
+  float scale = 1;
+  bool smashes = false;  ///< Whether a bullet that touches the player breaks.
+  bool hurtable = true;
+  Form bullets_become = Form::bullet;
+};
+
+void register_player(stance::Registry& types);
+
+}  // namespace samples

@@ -1,0 +1,28 @@
+find_package(CLI11 2.1 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(spdlog REQUIRED)
+find_package(Threads REQUIRED)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/main.cpp)
+if(NOT sources)
+  return()
+endif()
+
+add_library(stance_cli STATIC ${sources})
+add_library(stance::cli ALIAS stance_cli)
+stance_compile_options(stance_cli)
+target_include_directories(stance_cli PRIVATE .. ${PROJECT_SOURCE_DIR}/engine/src)
+target_compile_definitions(stance_cli PRIVATE STANCE_VERSION="${PROJECT_VERSION}")
+target_link_libraries(stance_cli
+  PUBLIC stance::stance
+  PRIVATE fmt::fmt spdlog::spdlog Threads::Threads $<BUILD_INTERFACE:CLI11::CLI11>)
+
+# CLI11 is slow to compile, and this file seldom changes.
+set_source_files_properties(parse.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
+if(TARGET stance_samples)
+  stance_add_program(stance_command main.cpp)
+  set_target_properties(stance_command PROPERTIES OUTPUT_NAME stance)
+  target_link_libraries(stance_command PRIVATE stance::cli stance_samples)
+endif()
