@@ -3,7 +3,7 @@
 namespace samples {
 
 void register_player(stance::Registry& types) {
-  types.add_enum<Form>("form", {{"bullet", Form::bullet}, {"coin", Form::coin}, {"star", Form::star}});
+  types.add_enum<Form>("bullet_form", {{"bullet", Form::bullet}, {"coin", Form::coin}, {"star", Form::star}});
   types.add<Player>("Player")
       .field<&Player::pull_radius>("pull_radius")
       .field<&Player::scale>("scale")

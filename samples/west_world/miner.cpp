@@ -4,7 +4,7 @@ namespace samples {
 
 void register_miner(stance::Registry& types) {
   types.add_enum<Place>(
-      "place", {{"home", Place::home}, {"mine", Place::mine}, {"bank", Place::bank}, {"saloon", Place::saloon}});
+      "miner_place", {{"home", Place::home}, {"mine", Place::mine}, {"bank", Place::bank}, {"saloon", Place::saloon}});
   types.add<Miner>("Miner")
       .field<&Miner::gold_carried>("gold_carried")
       .field<&Miner::money_in_bank>("money_in_bank")
