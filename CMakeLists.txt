@@ -20,6 +20,11 @@ endif()
 include(GNUInstallDirs)
 include(cmake/options.cmake)
 
+if(PROJECT_IS_TOP_LEVEL)
+  # clang-tidy builds this first. Whatever generates a source or a header adds itself as a dependency.
+  add_custom_target(generated_sources)
+endif()
+
 add_subdirectory(engine)
 if(STANCE_BUILD_SAMPLES OR STANCE_BUILD_TESTS OR STANCE_BUILD_BENCHMARKS)
   add_subdirectory(samples)

@@ -2,17 +2,23 @@ include(CMakePackageConfigHelpers)
 
 set(config_dir ${CMAKE_INSTALL_LIBDIR}/cmake/stance)
 
+# All that is installed, without the tests that `all` would build.
+add_custom_target(installables)
+add_dependencies(installables stance)
+
 # Each library has an export file of its own, so that a game that wants the engine alone needs only its dependencies.
 install(TARGETS stance EXPORT stance-targets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(EXPORT stance-targets NAMESPACE stance:: DESTINATION ${config_dir})
 foreach(component cli inspector)
   if(TARGET stance_${component})
     set_target_properties(stance_${component} PROPERTIES EXPORT_NAME ${component})
+    add_dependencies(installables stance_${component})
     install(TARGETS stance_${component} EXPORT stance-${component}-targets)
     install(EXPORT stance-${component}-targets NAMESPACE stance:: DESTINATION ${config_dir})
   endif()
 endforeach()
 if(TARGET stance_command)
+  add_dependencies(installables stance_command)
   install(TARGETS stance_command)
 endif()
 

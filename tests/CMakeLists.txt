@@ -1,6 +1,11 @@
-find_package(Catch2 REQUIRED)
+find_package(Catch2 QUIET)
+find_package(rapidcheck QUIET)
+find_package(Python3 3.9 QUIET COMPONENTS Interpreter)
+if(NOT Catch2_FOUND OR NOT rapidcheck_FOUND OR NOT Python3_FOUND)
+  message(STATUS "Stance's tests are left out: they need Catch2, RapidCheck and Python 3. tools/dev test installs them.")
+  return()
+endif()
 find_package(fmt REQUIRED)
-find_package(rapidcheck REQUIRED)
 find_package(spdlog REQUIRED)
 find_package(Threads REQUIRED)
 
@@ -26,6 +31,7 @@ endif()
 add_custom_target(tests)
 
 # One program a folder: tests/model builds model_tests, and tests/model/extras.cmake may add to ${target}.
+# Each test_*.py is a test of the command, whose path it finds in $STANCE.
 # A folder with a CMakeLists.txt of its own does as that says.
 file(GLOB folders CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *)
 list(REMOVE_ITEM folders support)
@@ -46,3 +52,21 @@ foreach(folder ${folders})
     include(${CMAKE_CURRENT_SOURCE_DIR}/${folder}/extras.cmake OPTIONAL)
   endif()
 endforeach()
+
+if(TARGET stance_command)
+  add_dependencies(tests stance_command)
+  file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */test_*.py)
+  foreach(script ${scripts})
+    string(REGEX REPLACE "/test_(.*)[.]py$" "_\\1" name ${script})
+    add_test(NAME ${name} COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/${script})
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT STANCE=$<TARGET_FILE:stance_command>)
+  endforeach()
+
+  add_test(NAME definitions COMMAND stance_command test definitions WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  add_test(NAME definitions_lint COMMAND stance_command lint --strict definitions
+           WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  foreach(driver in-order batched)
+    add_test(NAME scenarios_${driver} COMMAND stance_command test --driver ${driver} tests/scenarios
+             WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  endforeach()
+endif()

@@ -1,0 +1,89 @@
+# shellcheck shell=bash
+# `need GROUP...` makes sure of the programs and libraries in those groups. Sourced by tools/dev and .ci/run.
+
+# GROUP | PROBE | DEBIAN PACKAGE | WHAT IT IS
+needs_table() {
+  cat <<'TABLE'
+build     | has_program ${CXX:-c++}            | g++                | a C++20 compiler (g++ 12, clang 14 or later)
+build     | has_program cmake                  | cmake              | CMake 3.21 or later
+build     | has_program ninja                  | ninja-build        | Ninja
+build     | has_header nlohmann/json.hpp       | nlohmann-json3-dev | nlohmann_json 3.11 or later
+build     | has_header fmt/format.h            | libfmt-dev         | fmt
+build     | has_header spdlog/spdlog.h         | libspdlog-dev      | spdlog
+build     | has_header CLI/CLI.hpp             | libcli11-dev       | CLI11 2.1 or later
+test      | has_catch                          | catch2             | Catch2 2 or 3
+test      | has_header rapidcheck.h            | librapidcheck-dev  | RapidCheck
+test      | has_program python3                | python3            | Python 3.9 or later
+test      | has_program dot                    | graphviz           | Graphviz
+lint      | has_program git                    | git                | Git
+lint      | has_program python3                | python3            | Python 3.9 or later
+lint      | has_program clang-format           | clang-format       | clang-format 14
+lint      | has_program clang-tidy             | clang-tidy         | clang-tidy 14
+lint      | has_program shellcheck             | shellcheck         | ShellCheck
+lint      | has_program flake8                 | flake8             | flake8
+lint      | has_program mypy                   | mypy               | mypy
+node      | has_program npm                    | npm                | Node.js and npm
+clang     | has_program clang++                | clang              | clang 14 or later
+sanitize  | has_sanitizers                     | libclang-rt-dev    | clang's sanitizer runtimes (compiler-rt)
+ci        | has_program git                    | git                | Git
+ci        | has_program ccache                 | ccache             | ccache
+TABLE
+}
+
+has_program() { "$1" --version >/dev/null 2>&1 || "$1" -V >/dev/null 2>&1; }
+
+has_header() {
+  local prefix prefixes flags=()
+  IFS=: read -ra prefixes <<<"${CMAKE_PREFIX_PATH:-}:/usr/local:/opt/homebrew"
+  for prefix in "${prefixes[@]}"; do
+    flags+=("-I$prefix/include")
+  done
+  printf '#if !__has_include(<%s>)\n#error\n#endif\n' "$1" | "${CXX:-c++}" "${flags[@]}" -E -x c++ - >/dev/null 2>&1
+}
+
+has_catch() { has_header catch2/catch.hpp || has_header catch2/catch_all.hpp; }
+
+has_sanitizers() { echo 'int main() {}' | clang++ -fsanitize=address -x c++ - -o /dev/null >/dev/null 2>&1; }
+
+# Prints "PACKAGE|WHAT IT IS" for all that is missing.
+missing_from() {
+  local group probe package what
+  while IFS='|' read -r group probe package what; do
+    if [[ " $* " == *" ${group// /} "* ]] && ! eval "$probe" </dev/null; then
+      echo "${package// /}|${what# }"
+    fi
+  done < <(needs_table) | sort -u
+}
+
+install_packages() {
+  local root=()
+  if [[ $(id -u) != 0 ]]; then
+    root=(sudo)
+  fi
+  command -v apt-get >/dev/null && command -v "${root[0]:-env}" >/dev/null || return 1
+  echo "Installing $*" >&2
+  # One source that cannot be reached fails the update, though the others may have all that we need.
+  ${root[@]+"${root[@]}"} apt-get update -qq || true
+  ${root[@]+"${root[@]}"} env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@" >/dev/null
+}
+
+need() {
+  if [[ -n ${STANCE_SKIP_SETUP:-} ]]; then
+    return
+  fi
+  local missing package what
+  missing=$(missing_from "$@")
+  if [[ -n $missing ]]; then
+    # shellcheck disable=SC2046 # One word a package.
+    install_packages $(cut -d'|' -f1 <<<"$missing") || true
+    missing=$(missing_from "$@")
+  fi
+  if [[ -n $missing ]]; then
+    echo "Please install these, and try again:" >&2
+    while IFS='|' read -r package what; do
+      echo "  $what (Debian: $package)" >&2
+    done <<<"$missing"
+    echo "If they are there already, set CMAKE_PREFIX_PATH, or STANCE_SKIP_SETUP=1 to go on without this check." >&2
+    exit 1
+  fi
+}
