@@ -26,7 +26,7 @@ struct Diagnostic {
   std::vector<std::string> notes = {};  ///< Such as the way by which the file was included.
 };
 
-/// In the manner of a compiler: place, code, message, and the line with a caret.
+/// In the manner of a compiler: place, code, message, and the line with a caret. Ends with a newline.
 std::string to_string(const Diagnostic& diagnostic, bool colour = false);
 
 /// Why a call failed: at least one diagnostic, and for a file all that it has.

@@ -1,6 +1,7 @@
 // Text helpers that every stage shares.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -9,6 +10,9 @@ namespace stance::core {
 
 /// As fmt's `{}` prints it: "3", "0.1", "1e-05".
 std::string format_float(double number);
+
+/// A decimal number, whatever the locale. Empty if it is none, or too large for a double.
+std::optional<double> parse_float(std::string_view text);
 
 /// Letters of any script, digits and `_`, and no digit first.
 bool is_name(std::string_view text);
@@ -19,6 +23,12 @@ std::string printable(std::string_view text);
 
 /// 'text', printable and cut to a readable length: for messages.
 std::string quote(std::string_view text);
+
+/// The candidate that `wrong` is most likely a slip for, or empty if none is near.
+std::string_view nearest(std::string_view wrong, const std::vector<std::string_view>& candidates);
+
+/// "a, b or c", with `last_joint` for "or". A long list is cut short.
+std::string join_words(const std::vector<std::string>& words, std::string_view last_joint);
 
 /// "did you mean 'x'?" for the nearest candidate, or empty if none is near.
 std::string suggest(std::string_view wrong, const std::vector<std::string_view>& candidates);

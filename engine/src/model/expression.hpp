@@ -91,12 +91,15 @@ struct Node {
 /// through `nodes` in order. Other operands nest at most 256 deep.
 struct Expression {
   std::string text;
-  Location where;
+  Location where;           ///< Of `text`, without the quotes around it. An assignment's text is the whole of `x += e`.
   std::vector<Node> nodes;  ///< Operands first, left to right; the root is last. Empty if there is no expression.
   std::vector<std::string> strings;
 
   bool empty() const { return nodes.empty(); }
   const Node& root() const { return nodes.back(); }
 };
+
+/// Where the node stands in its file, with escapes and params allowed for.
+Location location_of(const Expression& expression, const Node& node);
 
 }  // namespace stance::model

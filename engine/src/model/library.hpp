@@ -46,6 +46,7 @@ struct Origin {
   std::shared_ptr<const syntax::Document> document = {};  ///< With `value`: a definition inside a scenario.
   const syntax::Json* value = nullptr;
   Location named_at = {};  ///< Where `path` is written, if a file names it.
+  Values constants = {};   ///< Overrides for this machine alone, as when a saved one is rebuilt.
 };
 
 struct Loaded {
@@ -62,6 +63,19 @@ Result<Loaded> load(const Library& base, const std::vector<Origin>& origins, con
 /// `base` with these definitions in place of the machines of the same names, and every machine checked again.
 /// Machines keep their numbers; events and the enums of definitions may not.
 Result<Loaded> replace(const Library& base, const std::vector<Origin>& origins, const ReadFile& read);
+
+/// The files that the machine was read from, each once: its own, then those that it extends and includes. A
+/// definition that was given as text or inside a scenario has no file of its own.
+std::vector<std::string> files_of(const Machine& machine);
+
+struct FileText {
+  std::string path;
+  std::string text;
+};
+
+/// The machine's own text, wherever it came from, and then the files that it extends and includes. To rebuild it, load
+/// `Origin{.path, .text, .constants = machine.overrides}` from the first, with a ReadFile that gives the others.
+std::vector<FileText> texts_of(const Machine& machine);
 
 /// A state reference, as seen from the root.
 Result<StateIndex> find_state(const Machine& machine, std::string_view reference);

@@ -8,6 +8,7 @@
 
 #include "model/expression.hpp"
 #include "stance/observer.hpp"
+#include "stance/value.hpp"
 
 namespace stance::model {
 
@@ -133,6 +134,21 @@ struct DeclaredEvent {
   Location where;
 };
 
+/// One code of an `"allow"` key, which tells the linter to keep quiet.
+struct Allowance {
+  enum class Scope : std::uint8_t { definition, state, transition, action, constant, var };
+
+  std::string code;
+  std::string name;  ///< What follows the colon in "unused-event:alarm", or empty.
+  Location where;    ///< Of the code.
+  Scope scope = Scope::definition;
+  std::uint32_t index = 0;  ///< The state, transition, constant or var; for an action, the state in which it stands.
+  Location covers;          ///< The whole object that has the key. For an action, this is its Action::where.
+};
+
+/// The JSON that a machine was checked from, and its files. See files_of() and texts_of() in library.hpp.
+struct Definition;
+
 struct Machine {
   std::string name;
   Location where;
@@ -145,6 +161,9 @@ struct Machine {
   std::vector<Expression> invariants;
   std::vector<State> states;  ///< In tree order, so a state's descendants follow it. The root is first.
   std::vector<Transition> transitions;
+  std::vector<Allowance> allowances;
+  std::shared_ptr<const Definition> definition;  ///< Keeps alive what the Locations point into.
+  Values overrides;                              ///< The constants that its load replaced. `replace` keeps them.
 
   /// Whether `inner` is `outer` or lies below it.
   bool contains(StateIndex outer, StateIndex inner) const { return outer <= inner && inner < states[outer].end; }

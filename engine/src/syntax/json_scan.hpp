@@ -1,0 +1,31 @@
+// A first pass over JSON text, which leaves the strict JSON that nlohmann's parser takes.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/report.hpp"
+#include "core/source.hpp"
+
+namespace stance::syntax {
+
+struct ScannedJson {
+  /// As long as the source. Comments, trailing commas and all white space are blanks.
+  std::string text;
+  /// For each array and object in the order opened, how many values it has at most.
+  std::vector<std::uint32_t> sizes;
+  /// Where a comment begins that never ends.
+  std::optional<std::size_t> open_comment;
+};
+
+/// Reports the numbers that no double can hold, and leaves a 1 in their place. Stops past the deepest nesting allowed.
+ScannedJson scan_json(const core::Source& source, core::Report& report);
+
+/// Just past the string, number, word or bracket that begins at `begin`. A string ends with its line at the latest.
+std::size_t json_token_end(std::string_view text, std::size_t begin);
+
+}  // namespace stance::syntax

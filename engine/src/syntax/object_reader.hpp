@@ -1,0 +1,74 @@
+// Reads a JSON object against a table of its keys. The JSON Schema is written from the same tables.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/report.hpp"
+#include "syntax/json.hpp"
+
+namespace stance::syntax {
+
+/// A set of these bits.
+using Kinds = std::uint8_t;
+
+namespace kinds {
+inline constexpr Kinds null = 1;
+inline constexpr Kinds boolean = 2;
+inline constexpr Kinds whole = 4;  ///< However it is written: read it with Json::whole().
+inline constexpr Kinds number = 8;
+inline constexpr Kinds string = 16;
+inline constexpr Kinds array = 32;
+inline constexpr Kinds object = 64;
+inline constexpr Kinds scalar = null | boolean | number | string;
+inline constexpr Kinds any = scalar | array | object;
+}  // namespace kinds
+
+struct Key {
+  std::string_view name;
+  Kinds kinds = kinds::any;
+  std::string_view description = {};  ///< What an editor shows.
+  std::string_view schema = {};       ///< A JSON Schema that says more than `kinds` does, or empty.
+  std::string_view mistaken = {};     ///< Words that people write in its place, with spaces between.
+};
+
+/// Whether the value is of one of those kinds. If not, reports that `what` ("'tick'", "a step") must be.
+bool expect_kind(const Json& value, Kinds wanted, std::string_view what, core::Report& report);
+
+class ObjectReader {
+ public:
+  /// Reports a value that is no object, each unknown key, and each value of a wrong kind. `what` is "a state".
+  ObjectReader(const Json& value, std::span<const Key> keys, std::string_view what, core::Report& report);
+
+  bool is_object() const { return value_.kind == Json::Kind::object; }
+  /// Null if the key is absent or its value is of a wrong kind.
+  const Json* find(std::string_view key) const;
+  /// Like find(), and reports a key that is absent, unless that follows from another error.
+  const Json* require(std::string_view key) const;
+  /// Like find(), but also takes the value of a misspelt key, so that what it declares is not missed elsewhere.
+  const Json* find_meant(std::string_view key) const;
+  /// Whether the key is there in any way: also misspelt, or with a value of a wrong kind.
+  bool mentions(std::string_view key) const { return entry(key) != nullptr; }
+  /// The place of a key that it mentions; otherwise the object's.
+  core::Location where(std::string_view key) const;
+
+ private:
+  struct Entry {
+    const Key* key = nullptr;
+    const JsonMember* member = nullptr;
+    bool fits = false;
+  };
+
+  const Entry* entry(std::string_view key) const;
+  void report_unknown(const JsonMember& member, std::span<const Key> keys);
+
+  Json value_;
+  std::string_view what_;
+  core::Report* report_;
+  std::vector<Entry> entries_;
+};
+
+}  // namespace stance::syntax
