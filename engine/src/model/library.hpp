@@ -13,7 +13,7 @@
 #include "stance/value.hpp"
 
 namespace stance::syntax {
-struct Json;
+class Json;
 struct Document;
 }  // namespace stance::syntax
 

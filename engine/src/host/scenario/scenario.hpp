@@ -1,0 +1,87 @@
+// A scenario as its file has it. Names are not resolved here: each step meets the definitions in force when reached.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/report.hpp"
+#include "model/library.hpp"
+#include "syntax/json.hpp"
+
+namespace stance::scenario {
+
+/// The code of an error that is the caller's, such as a bad override, and no file's.
+inline constexpr const char* wrong_call_code = "wrong-call";
+
+inline constexpr std::uint64_t max_entities = 10'000'000;
+
+enum class StepKind : std::uint8_t { tick, send, set, expect, reload, save, restore };
+
+struct Step {
+  StepKind kind = StepKind::tick;
+  core::Location where;
+  bool sound = true;                      ///< False if it was read with errors.
+  const syntax::Json* json = nullptr;     ///< The whole step; null for the ticks of a lone definition.
+  const syntax::Json* subject = nullptr;  ///< The value of the key that gives the step its kind.
+
+  std::uint64_t ticks = 0;
+  std::optional<double> dt;
+  const syntax::Json* to = nullptr;
+  const syntax::Json* with = nullptr;
+  double delay = 0;
+  std::vector<model::Origin> origins;  ///< reload
+  std::string path;                    ///< save and restore; already joined to the scenario's folder.
+};
+
+/// One item of `entities`.
+struct Group {
+  core::Location where;
+  const syntax::Json* machine = nullptr;  ///< Null if unreadable; for a lone definition, that definition is meant.
+  std::string_view name;
+  std::uint64_t count = 1;
+  const syntax::Json* set = nullptr;
+};
+
+struct Scenario {
+  std::string path;
+  std::shared_ptr<const syntax::Document> document;  ///< Owns all that is pointed to here.
+  bool lone_definition = false;                      ///< The file is a definition, and the rest is made up.
+  std::vector<model::Origin> machines;
+  std::vector<Group> entities;
+  double dt = 1.0 / 60;
+  std::uint64_t seed = 0;
+  std::vector<const syntax::Json*> invariants;
+  std::vector<Step> steps;
+  std::vector<Step> inputs;  ///< What the host may do before a tick, for `verify`: send and set steps.
+
+  /// What is wrong with the file's form. What could be read is still here, so that all errors come in one go.
+  core::Report errors;
+  bool machines_sound = true;
+  bool entities_sound = true;  ///< False if a name may have been lost.
+};
+
+bool is_scenario(const syntax::Document& document);
+
+/// For a document that is_scenario().
+Scenario read(std::shared_ptr<const syntax::Document> document, const std::string& path);
+
+/// The usual model::ReadFile.
+Result<std::string> read_from_disk(const std::string& path);
+
+/// Reads a scenario; or, from a definition, makes one with a single entity and 20 ticks.
+Result<Scenario> read_file(const std::string& path, const model::ReadFile& loader = read_from_disk);
+
+/// Every error of the scenario that shows without running it. `library` holds its `machines`.
+Result<> check(const Scenario& scenario, const model::Library& library, const model::ReadFile& read);
+
+/// The errors of the scenario's form, with `more`.
+Error all_errors(const Scenario& scenario, const Error& more = {});
+
+/// Points the diagnostics that have no file, such as a world's refusals, at `where`.
+Error placed(core::Location where, Error error);
+
+}  // namespace stance::scenario
