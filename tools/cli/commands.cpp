@@ -1,0 +1,45 @@
+#include <algorithm>
+#include <utility>
+
+#include "cli/command.hpp"
+#include "core/source.hpp"
+#include "host/scenario/scenario.hpp"
+
+namespace stance::cli {
+
+std::unique_ptr<Command> make_run_command();
+std::unique_ptr<Command> make_lint_command();
+std::unique_ptr<Command> make_test_command();
+std::unique_ptr<Command> make_explain_command();
+
+std::vector<std::unique_ptr<Command>> make_commands() {
+  std::vector<std::unique_ptr<Command>> commands;
+  commands.push_back(make_run_command());
+  commands.push_back(make_lint_command());
+  commands.push_back(make_test_command());
+  commands.push_back(make_explain_command());
+  return commands;
+}
+
+Error wrong_call(std::string message, std::string help) {
+  return core::refusal(scenario::wrong_call_code, std::move(message), std::move(help));
+}
+
+Status status_of(const Error& error) {
+  const auto is_the_calls = [](const Diagnostic& diagnostic) {
+    // A file that another file names is reported at that line, and is that file's error.
+    const bool unreadable = diagnostic.code == "missing-file" || diagnostic.code == "unreadable-file";
+    return diagnostic.code == scenario::wrong_call_code || (unreadable && diagnostic.line == 0);
+  };
+  return std::any_of(error.diagnostics.begin(), error.diagnostics.end(), is_the_calls) ? Status::wrong_call
+                                                                                       : Status::failed;
+}
+
+Status report(Console& console, const Error& error) {
+  for (const Diagnostic& diagnostic : error.diagnostics) {
+    console.complain(diagnostic);
+  }
+  return status_of(error);
+}
+
+}  // namespace stance::cli

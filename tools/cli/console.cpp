@@ -1,0 +1,95 @@
+#include "cli/console.hpp"
+
+#include <array>
+#include <cstdio>
+#include <cstdlib>
+
+#ifdef _WIN32
+#include <io.h>
+#else
+#include <unistd.h>
+#endif
+
+namespace stance::cli {
+namespace {
+
+constexpr std::chrono::milliseconds first_progress{700};
+constexpr std::chrono::milliseconds progress_period{200};
+
+std::string_view environment(const char* name) {
+  const char* value = std::getenv(name);
+  return value != nullptr ? value : "";
+}
+
+bool is_terminal(std::FILE* stream) {
+#ifdef _WIN32
+  return _isatty(_fileno(stream)) != 0;
+#else
+  return isatty(fileno(stream)) != 0 && environment("TERM") != "dumb";
+#endif
+}
+
+bool wants_colour(std::FILE* stream) { return is_terminal(stream) && environment("NO_COLOR").empty(); }
+
+void put(std::FILE* stream, std::string_view text) {
+  if (!text.empty()) {
+    std::fwrite(text.data(), 1, text.size(), stream);
+  }
+}
+
+std::string as_lines(const Diagnostic& diagnostic, bool colour) {
+  std::string text = to_string(diagnostic, colour);
+  return text.ends_with('\n') ? text : text + '\n';
+}
+
+}  // namespace
+
+Console::Console()
+    : colour_(wants_colour(stdout)),
+      error_colour_(wants_colour(stderr)),
+      error_is_terminal_(is_terminal(stderr)),
+      next_progress_(std::chrono::steady_clock::now() + first_progress) {}
+
+void Console::print(std::string_view text) {
+  clear_progress();
+  put(stdout, text);
+}
+
+void Console::print(const Diagnostic& diagnostic) { print(as_lines(diagnostic, colour_)); }
+
+void Console::print_error(std::string_view text) {
+  clear_progress();
+  std::fflush(stdout);  // Keeps the order where both streams go to one place.
+  put(stderr, text);
+}
+
+void Console::complain(const Diagnostic& diagnostic) { print_error(as_lines(diagnostic, error_colour_)); }
+
+bool Console::flush() { return std::fflush(stdout) == 0 && std::ferror(stdout) == 0; }
+
+std::string Console::paint(Colour shade, std::string_view text) const {
+  static constexpr std::array codes = {"\033[1m", "\033[2m", "\033[1;31m", "\033[32m", "\033[33m", "\033[36m"};
+  return colour_ ? codes.at(static_cast<std::size_t>(shade)) + std::string(text) + "\033[0m" : std::string(text);
+}
+
+bool Console::progress_due() { return error_is_terminal_ && std::chrono::steady_clock::now() >= next_progress_; }
+
+void Console::show_progress(std::string_view text) {
+  print_error(text);
+  progress_shown_ = true;
+  next_progress_ = std::chrono::steady_clock::now() + progress_period;
+}
+
+void Console::clear_progress() {
+  if (progress_shown_) {
+    put(stderr, "\r\033[K");
+    progress_shown_ = false;
+  }
+}
+
+std::string counted(std::uint64_t count, std::string_view one, std::string_view many) {
+  const std::string plural = many.empty() ? std::string(one) + "s" : std::string(many);
+  return std::to_string(count) + " " + (count == 1 ? std::string(one) : plural);
+}
+
+}  // namespace stance::cli

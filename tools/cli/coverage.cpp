@@ -1,0 +1,113 @@
+#include "cli/coverage.hpp"
+
+#include <algorithm>
+#include <filesystem>
+#include <system_error>
+#include <utility>
+
+#include "cli/trace.hpp"
+#include "core/files.hpp"
+#include "core/text.hpp"
+#include "host/tooling.hpp"
+
+namespace stance::cli {
+namespace {
+
+std::string file_and_line(core::Location where) {
+  const core::Position position = core::position_of(where);
+  return core::printable(position.file) + ":" + std::to_string(position.line);
+}
+
+/// The sizes keep a file that changes between two scenarios from being taken for the same machine.
+std::string coverage_key(const model::Machine& machine) {
+  const core::Position position = core::position_of(machine.where);
+  std::error_code ignored;
+  const std::string file =
+      core::from_native(std::filesystem::weakly_canonical(core::to_native(position.file), ignored));
+  return file + "\n" + machine.name + "\n" + std::to_string(machine.where.offset) + " " +
+         std::to_string(machine.states.size()) + " " + std::to_string(machine.transitions.size());
+}
+
+std::string share(const std::vector<bool>& reached, std::size_t skipped, const char* what) {
+  const auto count = static_cast<std::size_t>(std::count(reached.begin(), reached.end(), true));
+  return std::to_string(count - skipped) + " of " + std::to_string(reached.size() - skipped) + " " + what;
+}
+
+}  // namespace
+
+Coverage::Tally& Coverage::tally_of(const std::shared_ptr<const model::Machine>& machine) {
+  Tally*& known = copies_[machine];
+  if (known != nullptr) {
+    return *known;
+  }
+  known = &tallies_[coverage_key(*machine)];
+  if (!known->machine) {
+    known->machine = machine;
+    known->states.resize(machine->states.size());
+    known->states[model::root] = true;
+    known->transitions.resize(machine->transitions.size());
+    for (model::StateIndex state = 0; state < machine->states.size(); ++state) {
+      known->states_by_path.emplace(model::path_of(*machine, state), state);
+    }
+  }
+  return *known;
+}
+
+Coverage::Tally& Coverage::tally_of(Entity entity) {
+  return tally_of(host::library_of(*world_).machines.at(host::index_of(world_->machine_of(entity))));
+}
+
+void Coverage::include(const model::Library& library) {
+  for (const auto& machine : library.machines) {
+    tally_of(machine);
+  }
+}
+
+void Coverage::follow(World& world) {
+  world_ = &world;
+  copies_.clear();
+  include(host::library_of(world));
+  world.observe(*this, {.logs = LogLevel::off});
+}
+
+void Coverage::on_enter(const StateChange& change) {
+  Tally& tally = tally_of(change.entity);
+  if (const auto state = tally.states_by_path.find(change.state); state != tally.states_by_path.end()) {
+    tally.states[state->second] = true;
+  }
+}
+
+void Coverage::on_transition(const TransitionRecord& transition) {
+  Tally& tally = tally_of(transition.entity);
+  if (const auto source = tally.states_by_path.find(transition.source); source != tally.states_by_path.end()) {
+    const std::vector<model::TransitionIndex>& written = tally.machine->states[source->second].transitions;
+    if (transition.index < written.size()) {
+      tally.transitions[written[transition.index]] = true;
+    }
+  }
+}
+
+std::string Coverage::report() const {
+  std::string text;
+  for (const auto& entry : tallies_) {
+    const Tally& tally = entry.second;
+    const model::Machine& machine = *tally.machine;
+    text += core::printable(machine.name) + ": " + share(tally.states, 1, "states") + ", " +
+            share(tally.transitions, 0, "transitions") + "\n";
+    for (model::StateIndex index = 0; index < machine.states.size(); ++index) {
+      const model::State& state = machine.states[index];
+      if (!tally.states[index]) {
+        text += "  " + file_and_line(state.where) + ": never entered: " + model::path_of(machine, index) + "\n";
+      }
+      for (std::size_t place = 0; place < state.transitions.size(); ++place) {
+        if (!tally.transitions[state.transitions[place]]) {
+          text += "  " + file_and_line(machine.transitions[state.transitions[place]].where) +
+                  ": never taken: " + describe_transition(machine, index, place) + "\n";
+        }
+      }
+    }
+  }
+  return text;
+}
+
+}  // namespace stance::cli

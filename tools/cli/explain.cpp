@@ -1,0 +1,48 @@
+// stance explain
+#include "cli/command.hpp"
+#include "host/scenario/scenario.hpp"
+#include "host/tooling.hpp"
+
+namespace stance::cli {
+namespace {
+
+class ExplainCommand final : public Command {
+ public:
+  Help help() const override {
+    return {"explain", "Say which driver a machine gets, and what keeps it from the fast one",
+            "  stance explain definitions/miner.json\n"
+            "  stance explain definitions/miner.json --bytecode"};
+  }
+
+  void declare(Options& options) override {
+    options.argument("FILE", file_, "A definition, or a scenario for all its machines");
+    options.flag("--bytecode", bytecode_, "Also print what it compiles to");
+  }
+
+  Status run(const Registry& types, Console& console) override {
+    const Result<scenario::Scenario> read = scenario::read_file(file_);
+    if (!read || !read->machines_sound) {
+      return report(console, read ? scenario::all_errors(*read) : read.error());
+    }
+    World world(types);
+    const Result<std::vector<Machine>> machines = host::load(world, read->machines);
+    if (!machines) {
+      return report(console, machines.error());
+    }
+    for (const Machine machine : *machines) {
+      const std::string text = host::explain(world, machine, bytecode_);
+      console.print(text.ends_with('\n') ? text : text + '\n');
+    }
+    return Status::ok;
+  }
+
+ private:
+  std::string file_;
+  bool bytecode_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_explain_command() { return std::make_unique<ExplainCommand>(); }
+
+}  // namespace stance::cli

@@ -1,0 +1,118 @@
+#include <array>
+#include <string_view>
+
+#include "cli/trace.hpp"
+#include "syntax/json_writer.hpp"
+
+namespace stance::cli {
+namespace {
+
+syntax::JsonWriter& write_diagnostic(syntax::JsonWriter& writer, const Diagnostic& diagnostic) {
+  writer.member("file", diagnostic.file).member("line", diagnostic.line).member("column", diagnostic.column);
+  writer.member("severity", diagnostic.severity == Severity::error ? "error" : "warning");
+  writer.member("code", diagnostic.code).member("message", diagnostic.message);
+  if (!diagnostic.help.empty()) {
+    writer.member("help", diagnostic.help);
+  }
+  if (!diagnostic.notes.empty()) {
+    writer.key("notes").begin_array();
+    for (const std::string& note : diagnostic.notes) {
+      writer.value(note);
+    }
+    writer.end();
+  }
+  return writer;
+}
+
+class JsonTrace final : public Trace {
+ public:
+  JsonTrace(const World& world, Console& console) : world_(world), console_(console) {}
+
+  void on_enter(const StateChange& change) override {
+    end(begin("enter", change.entity).member("state", change.state));
+  }
+  void on_exit(const StateChange& change) override { end(begin("exit", change.entity).member("state", change.state)); }
+
+  void on_log(const LogRecord& log) override {
+    const std::string_view level = log_level_names.at(static_cast<std::size_t>(log.level));
+    end(begin("log", log.entity).member("text", log.text).member("level", level));
+  }
+
+  void on_fault(const Fault& fault) override {
+    begin("fault", fault.entity).member("message", fault.message).member("file", fault.file);
+    end(writer_.member("line", fault.line));
+  }
+
+  void on_rejection(const Rejection& rejection) override {
+    const TransitionRecord& transition = rejection.transition;
+    begin("why", transition.entity).member("state", transition.source).member("transition", transition.index);
+    end(writer_.member("reason", rejection.reason).member("file", transition.file).member("line", transition.line));
+  }
+
+  void fail(const Diagnostic& cause) override {
+    writer_.begin_object().member("kind", "failure").member("tick", world_.ticks()).key("entity").null();
+    end(write_diagnostic(writer_, cause));
+  }
+
+  void finish(Entity only) override {
+    for (const Machine machine : world_.machines()) {
+      for (const Entity entity : world_.entities(machine)) {
+        if (!only || entity == only) {
+          tell_state(entity);
+        }
+      }
+    }
+  }
+
+ private:
+  syntax::JsonWriter& begin(const char* kind, Entity entity) {
+    return writer_.begin_object()
+        .member("kind", kind)
+        .member("tick", world_.ticks())
+        .member("entity", world_.name(entity));
+  }
+
+  void end(syntax::JsonWriter& writer) { console_.print(writer.end().take() + '\n'); }
+
+  void write(const Value& value) {
+    switch (value.kind()) {
+      case Value::Kind::boolean: writer_.value(value.as_bool()); break;
+      case Value::Kind::integer: writer_.value(value.as_int()); break;
+      case Value::Kind::floating: writer_.value(value.as_float()); break;
+      case Value::Kind::string: writer_.value(value.as_string()); break;
+      case Value::Kind::ref:
+        world_.alive(value.as_entity()) ? writer_.value(world_.name(value.as_entity())) : writer_.null();
+        break;
+    }
+  }
+
+  void tell_state(Entity entity) {
+    begin("state", entity).key("active").begin_array();
+    for (const std::string& state : world_.active_states(entity)) {
+      writer_.value(state);
+    }
+    writer_.end().key("values").begin_object();
+    for (const NamedValue& named : world_.values(entity)) {
+      writer_.key(named.name);
+      write(named.value);
+    }
+    end(writer_.end());
+  }
+
+  const World& world_;
+  Console& console_;
+  syntax::JsonWriter writer_;
+};
+
+}  // namespace
+
+std::unique_ptr<Trace> make_json_trace(const World& world, Console& console) {
+  return std::make_unique<JsonTrace>(world, console);
+}
+
+std::string to_json_line(const Diagnostic& diagnostic) {
+  syntax::JsonWriter writer;
+  return write_diagnostic(writer.begin_object(), diagnostic).end().take() + '\n';
+}
+
+}  // namespace stance::cli

@@ -1,0 +1,104 @@
+#include "cli/options.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <string_view>
+#include <utility>
+
+#include "core/text.hpp"
+#include "core/time.hpp"
+
+namespace stance::cli {
+namespace {
+
+std::optional<std::uint64_t> parse_whole(std::string_view text) {
+  std::uint64_t number = 0;
+  const char* const end = text.data() + text.size();
+  const std::from_chars_result parsed = std::from_chars(text.data(), end, number);
+  return parsed.ec == std::errc() && parsed.ptr == end ? std::optional(number) : std::nullopt;
+}
+
+std::optional<double> parse_fraction(std::string_view text) {
+  const std::size_t slash = text.find('/');
+  if (slash == std::string_view::npos) {
+    return core::parse_float(text);
+  }
+  const auto above = core::parse_float(text.substr(0, slash));
+  const auto below = core::parse_float(text.substr(slash + 1));
+  return above && below && *below != 0 ? std::optional(*above / *below) : std::nullopt;
+}
+
+}  // namespace
+
+Option& Options::add(Option option) { return options_.emplace_back(std::move(option)); }
+
+Option& Options::flag(std::string name, bool& target, std::string help) {
+  return add({std::move(name), "", std::move(help), [&target](const std::string& /*value*/) {
+                target = true;
+                return std::string();
+              }});
+}
+
+Option& Options::text(std::string name, std::string value_name, std::string& target, std::string help) {
+  return add({std::move(name), std::move(value_name), std::move(help), [&target](const std::string& value) {
+                target = value;
+                return std::string(value.empty() ? "it is empty" : "");
+              }});
+}
+
+Option& Options::texts(std::string name, std::string value_name, std::vector<std::string>& target, std::string help) {
+  const auto accept = [&target](const std::string& value) {
+    target.push_back(value);
+    return std::string(value.empty() ? "it is empty" : "");
+  };
+  return add({std::move(name), std::move(value_name), std::move(help), accept, true});
+}
+
+Option& Options::choice(std::string name, std::vector<std::string> choices, std::string& target, std::string help) {
+  std::string listed;
+  for (const std::string& one : choices) {
+    listed += (listed.empty() ? "" : ", ") + one;
+  }
+  auto accept = [&target, listed, allowed = std::move(choices)](const std::string& value) {
+    target = value;
+    const bool known = std::find(allowed.begin(), allowed.end(), value) != allowed.end();
+    return known ? std::string() : core::quote(value) + " is not one of " + listed;
+  };
+  return add({std::move(name), "WORD", std::move(help) + ": " + listed, std::move(accept)});
+}
+
+Option& Options::whole(std::string name, std::optional<std::uint64_t>& target, std::string help, std::uint64_t least,
+                       std::uint64_t most) {
+  return add({std::move(name), "N", std::move(help), [&target, least, most](const std::string& value) {
+                target = parse_whole(value);
+                if (target && least <= *target && *target <= most) {
+                  return std::string();
+                }
+                return core::quote(value) + " is not a whole number from " + std::to_string(least) + " to " +
+                       std::to_string(most);
+              }});
+}
+
+Option& Options::seconds(std::string name, std::optional<double>& target, std::string help) {
+  return add({std::move(name), "SECONDS", std::move(help), [&target](const std::string& value) {
+                target = parse_fraction(value);
+                if (target && *target >= 0 && core::is_duration(*target)) {
+                  return std::string();
+                }
+                return core::quote(value) + " is not a number of seconds from 0 to 10^9, such as 0.1 or 1/60";
+              }});
+}
+
+Option& Options::argument(std::string name, std::string& target, std::string help) {
+  Option& option = text(std::move(name), " ", target, std::move(help));
+  option.required = true;
+  return option;
+}
+
+Option& Options::arguments(std::string name, std::vector<std::string>& target, std::string help) {
+  Option& option = texts(std::move(name), " ", target, std::move(help));
+  option.required = true;
+  return option;
+}
+
+}  // namespace stance::cli

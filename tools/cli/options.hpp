@@ -1,0 +1,48 @@
+// A subcommand's options as plain data, so that only parse.cpp has to include CLI11.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <limits>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace stance::cli {
+
+struct Option {
+  std::string name;        ///< "--ticks" or "-o,--output"; without a dash, such as "FILE", it is positional.
+  std::string value_name;  ///< Empty for a flag.
+  std::string help;
+  /// Takes one value, and returns what is wrong with it, or nothing.
+  std::function<std::string(const std::string&)> accept;
+  bool repeats = false;
+  bool required = false;
+};
+
+/// Each call binds an option to a variable, which keeps its value if the option is not given. The reference that
+/// comes back is valid until the next call.
+class Options {
+ public:
+  Option& flag(std::string name, bool& target, std::string help);
+  Option& text(std::string name, std::string value_name, std::string& target, std::string help);
+  /// May be given several times.
+  Option& texts(std::string name, std::string value_name, std::vector<std::string>& target, std::string help);
+  Option& choice(std::string name, std::vector<std::string> choices, std::string& target, std::string help);
+  Option& whole(std::string name, std::optional<std::uint64_t>& target, std::string help, std::uint64_t least = 0,
+                std::uint64_t most = std::numeric_limits<std::uint64_t>::max());
+  /// A duration, such as 0.1 or 1/60.
+  Option& seconds(std::string name, std::optional<double>& target, std::string help);
+
+  /// Positional, and required.
+  Option& argument(std::string name, std::string& target, std::string help);
+  Option& arguments(std::string name, std::vector<std::string>& target, std::string help);
+
+  Option& add(Option option);
+  const std::vector<Option>& all() const { return options_; }
+
+ private:
+  std::vector<Option> options_;
+};
+
+}  // namespace stance::cli

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "cli/options.hpp"
+
+namespace stance::cli {
+
+/// What parse.cpp knows of a subcommand, or of the program.
+struct Usage {
+  std::string name;
+  std::string summary;
+  std::string footer;
+  Options options;
+};
+
+/// At most one of these is set.
+struct Parsed {
+  std::optional<std::size_t> command = {};  ///< The subcommand to run, whose options have been filled in.
+  std::string answer = {};                  ///< For --help and --version.
+  std::string mistake = {};
+};
+
+Parsed parse(const Usage& program, std::string_view version, const std::vector<Usage>& commands,
+             std::vector<std::string> arguments);
+
+}  // namespace stance::cli
