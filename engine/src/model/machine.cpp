@@ -1,11 +1,11 @@
 #include "model/machine.hpp"
 
-#include "syntax/json.hpp"
+#include "syntax/snippet.hpp"
 
 namespace stance::model {
 
 Location location_of(const Expression& expression, const Node& node) {
-  return syntax::locate_in_string(expression.where, expression.text, node.begin, node.end);
+  return syntax::Snippet(expression.text, expression.where).locate(node.begin, node.end);
 }
 
 std::string path_of(const Machine& machine, StateIndex state) {

@@ -38,7 +38,8 @@ struct Computed {
   std::string name;
   Location where;
   Expression value;
-  std::uint32_t size = 0;  ///< Operations, with the computed values that it uses written out.
+  std::uint32_t size = 0;   ///< Operations, with the computed values that it uses written out.
+  std::uint32_t depth = 0;  ///< Its nesting, counted in the same way.
 };
 
 struct Use {
@@ -161,6 +162,8 @@ struct Machine {
   std::vector<Expression> invariants;
   std::vector<State> states;  ///< In tree order, so a state's descendants follow it. The root is first.
   std::vector<Transition> transitions;
+  std::vector<StateIndex> by_parent;  ///< For look-ups: all but the root, sorted by parent and name.
+  std::vector<StateIndex> by_suffix;  ///< The same, sorted by their paths read backwards.
   std::vector<Allowance> allowances;
   std::shared_ptr<const Definition> definition;  ///< Keeps alive what the Locations point into.
   Values overrides;                              ///< The constants that its load replaced. `replace` keeps them.

@@ -4,65 +4,7 @@
 #include <charconv>
 #include <cmath>
 
-#include "core/unicode.hpp"
-
 namespace stance::syntax {
-namespace {
-
-char32_t hex_at(std::string_view raw, std::size_t at) {
-  unsigned code = 0;
-  if (at + 4 <= raw.size()) {
-    std::from_chars(raw.data() + at, raw.data() + at + 4, code, 16);
-  }
-  return code;
-}
-
-/// Appends what the byte or escape at `at` stands for, and gives its length.
-std::size_t unescape_one(std::string_view raw, std::size_t at, std::string& text) {
-  if (raw[at] != '\\' || at + 1 == raw.size()) {
-    text += raw[at];
-    return 1;
-  }
-  if (raw[at + 1] != 'u') {
-    const std::size_t known = std::string_view("bfnrt").find(raw[at + 1]);
-    text += known == std::string_view::npos ? raw[at + 1] : "\b\f\n\r\t"[known];
-    return 2;
-  }
-  const char32_t code = hex_at(raw, at + 2);
-  const bool is_pair = code >= 0xD800 && code < 0xDC00;
-  core::append_utf8(text, is_pair ? 0x10000 + ((code & 0x3FFU) << 10U) + (hex_at(raw, at + 8) & 0x3FFU) : code);
-  return is_pair ? 12 : 6;
-}
-
-struct ByteRange {
-  std::size_t begin = 0;
-  std::size_t end = 0;
-};
-
-/// Where a range of `text` lies in `original`, from which it differs by the params that were put in.
-ByteRange range_before_params(std::string_view original, std::string_view text, ByteRange range) {
-  const auto head = static_cast<std::size_t>(
-      std::mismatch(text.begin(), text.end(), original.begin(), original.end()).first - text.begin());
-  if (range.end <= head) {
-    return range;
-  }
-  const auto common = static_cast<std::size_t>(
-      std::mismatch(text.rbegin(), text.rend(), original.rbegin(), original.rend()).first - text.rbegin());
-  const std::size_t tail = std::min(common, std::min(text.size(), original.size()) - head);
-  const auto from_end = [&](std::size_t offset) { return original.size() - std::min(text.size() - offset, tail); };
-  if (text.size() - range.begin <= tail) {
-    return {from_end(range.begin), from_end(range.end)};
-  }
-  constexpr std::size_t longest_sought = 256;
-  const std::string_view part = text.substr(range.begin, range.end - range.begin);
-  const std::size_t found = part.size() <= longest_sought ? original.find(part, head) : std::string_view::npos;
-  if (range.begin > head && found != std::string_view::npos) {
-    return {found, found + part.size()};
-  }
-  return {std::min(range.begin, head), from_end(range.end)};
-}
-
-}  // namespace
 
 std::span<const Json> Json::items() const {
   return kind == Kind::array ? std::span(data_.items, size_) : std::span<const Json>();
@@ -185,25 +127,6 @@ core::Location inside_quotes(const Json& value) {
   const core::Location whole = value.where;
   const bool quoted = value.kind == Json::Kind::string && whole.length >= 2;
   return quoted ? core::Location{whole.source, whole.offset + 1, whole.length - 2} : whole;
-}
-
-core::Location locate_in_string(core::Location written, std::string_view text, std::size_t begin, std::size_t end) {
-  const std::string_view raw = core::text_at(written);
-  ByteRange range{std::min({begin, end, text.size()}), std::min(end, text.size())};
-  if (raw != text) {
-    std::string decoded;
-    std::vector<std::uint32_t> raw_offsets;
-    for (std::size_t at = 0; at < raw.size();) {
-      const std::size_t length = unescape_one(raw, at, decoded);
-      raw_offsets.resize(decoded.size(), static_cast<std::uint32_t>(at));
-      at += length;
-    }
-    raw_offsets.push_back(static_cast<std::uint32_t>(raw.size()));
-    range = range_before_params(decoded, text, range);
-    range = {raw_offsets[range.begin], raw_offsets[std::max(range.begin, range.end)]};
-  }
-  return {written.source, written.offset + static_cast<std::uint32_t>(range.begin),
-          static_cast<std::uint32_t>(range.end - range.begin)};
 }
 
 }  // namespace stance::syntax

@@ -21,8 +21,7 @@ inline constexpr std::size_t max_json_depth = 256;
 struct JsonMember;
 
 /// A view: copies are cheap, and valid while the Document or JsonStore that made the value lives.
-class Json {
- public:
+struct Json {
   enum class Kind : std::uint8_t { null, boolean, integer, floating, string, array, object };
 
   core::Location where;
@@ -128,9 +127,5 @@ std::string_view describe(Json::Kind kind);
 
 /// A string's place without its quotes; any other value's place as it is.
 core::Location inside_quotes(const Json& value);
-
-/// Where bytes `begin` to `end` of `text` stand, if `text` was read from `written`. Allows for escapes, and for params
-/// that were put into the text.
-core::Location locate_in_string(core::Location written, std::string_view text, std::size_t begin, std::size_t end);
 
 }  // namespace stance::syntax

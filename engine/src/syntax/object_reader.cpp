@@ -96,6 +96,7 @@ ObjectReader::ObjectReader(const Json& value, std::span<const Key> keys, std::st
 }
 
 void ObjectReader::report_unknown(const JsonMember& member, std::span<const Key> keys) {
+  has_unknown_keys_ = true;
   std::vector<std::string_view> names;
   std::string listed;
   for (const Key& key : keys) {

@@ -52,6 +52,7 @@ class ObjectReader {
   const Json* find_meant(std::string_view key) const;
   /// Whether the key is there in any way: also misspelt, or with a value of a wrong kind.
   bool mentions(std::string_view key) const { return entry(key) != nullptr; }
+  bool has_unknown_keys() const { return has_unknown_keys_; }
   /// The place of a key that it mentions; otherwise the object's.
   core::Location where(std::string_view key) const;
 
@@ -69,6 +70,7 @@ class ObjectReader {
   std::string_view what_;
   core::Report* report_;
   std::vector<Entry> entries_;
+  bool has_unknown_keys_ = false;
 };
 
 }  // namespace stance::syntax

@@ -1,0 +1,261 @@
+#include <algorithm>
+#include <utility>
+
+#include "core/text.hpp"
+#include "model/behaviour.hpp"
+#include "model/keys.hpp"
+#include "model/names.hpp"
+
+namespace stance::model {
+namespace {
+
+using syntax::Json;
+using syntax::JsonMember;
+using syntax::ObjectReader;
+
+/// Whether the key was likely meant as the form's verb.
+bool is_slip_for(const ActionForm& form, const JsonMember& member) {
+  const std::string known = " " + std::string(form.keys.front().mistaken) + " ";
+  return !core::nearest(member.key, {form.verb()}).empty() ||
+         (core::is_name(member.key) && known.find(" " + member.key + " ") != std::string::npos);
+}
+
+/// Null, with an error, if the object has no verb or several.
+const ActionForm* find_form(const Json& object, core::Report& report) {
+  const ActionForm* found = nullptr;
+  for (const ActionForm& form : action_forms()) {
+    const JsonMember* verb = object.member(form.verb());
+    if (verb != nullptr && found != nullptr) {
+      report.error(
+          later_of(object.member(found->verb())->where, verb->where), "bad-action",
+          "an action does one thing, and this has " + core::quote(found->verb()) + " and " + core::quote(form.verb()),
+          found->kind == ActionKind::branch ? "put the action under \"then\"" : "write an array of two actions");
+      return nullptr;
+    }
+    found = verb != nullptr ? &form : found;
+  }
+  constexpr std::size_t most_keys_tried = 16;
+  const auto members = object.members().first(std::min(object.members().size(), most_keys_tried));
+  for (const ActionForm& form : action_forms()) {
+    const auto is_slip = [&](const JsonMember& member) { return is_slip_for(form, member); };
+    if (found == nullptr && std::any_of(members.begin(), members.end(), is_slip)) {
+      found = &form;  // Its reader reports the key.
+    }
+  }
+  if (found == nullptr) {
+    std::string verbs;
+    for (const ActionForm& form : action_forms()) {
+      verbs += (verbs.empty() ? "" : ", ") + std::string(form.verb());
+    }
+    report.error(members.size() == 1 ? members.front().where : object.where, "bad-action", "this object is no action",
+                 "it needs one of the keys " + verbs + "; an assignment or a call is a string");
+  }
+  return found;
+}
+
+class ActionChecker {
+ public:
+  ActionChecker(Linker& linker, const Scope& scope, const ActionForm& form, const Json& written, Action& action)
+      : linker_(linker),
+        report_(linker.report()),
+        scope_(scope),
+        what_("the action '" + std::string(form.verb()) + "'"),
+        object_(written, form.keys, what_, report_),
+        verb_(form.verb()),
+        subject_(object_.find(verb_)),
+        action_(action) {
+    action_.kind = form.kind;
+  }
+
+  void run() {
+    read_allowances(object_, Allowance::Scope::action, scope_.state, action_.where, *scope_.draft->machine, report_);
+    switch (action_.kind) {
+      case ActionKind::branch: return check_branch();
+      case ActionKind::log: return check_log();
+      case ActionKind::send: check_address(); return check_event();
+      case ActionKind::raise:
+      case ActionKind::cancel: return check_event();
+      case ActionKind::spawn: return check_spawn();
+      default: break;
+    }
+    if (verb_.ends_with("_all")) {
+      action_.machine = machine_named(subject_);
+    } else {
+      action_.value = value_of(verb_, Kind::ref);
+    }
+  }
+
+ private:
+  Expression value_of(std::string_view key, Kind kind) {
+    const Json* written = object_.find(key);
+    return written != nullptr ? check_value(linker_, scope_, *written, {{kind}, core::quote(key)}) : Expression();
+  }
+
+  MachineIndex machine_named(const Json* name) {
+    return name != nullptr ? linker_.find_machine(name->string(), name->where, scope_.draft).value_or(no_index)
+                           : no_index;
+  }
+
+  std::span<const JsonMember> with() const {
+    const Json* written = object_.find("with");
+    return written != nullptr ? written->members() : std::span<const JsonMember>();
+  }
+
+  void check_branch() {
+    action_.value = value_of("if", Kind::boolean);
+    if (!object_.mentions("else") && !object_.has_unknown_keys()) {
+      object_.require("then");
+    }
+    action_.then_actions = check_actions(linker_, scope_, object_.find("then"));
+    action_.else_actions = check_actions(linker_, scope_, object_.find("else"));
+  }
+
+  void check_log() {
+    if (const Json* level = object_.find("level")) {
+      action_.level = read_choice(*level, level_choices(), "a log level", report_).value_or(LogLevel::info);
+    }
+    if (subject_ == nullptr) {
+      return;
+    }
+    syntax::LogText split = syntax::split_log_text(syntax::Snippet(*subject_), report_);
+    Scope in_log = scope_;
+    in_log.in_log = true;
+    for (const syntax::Snippet& value : split.values) {
+      action_.arguments.push_back(check_snippet(linker_, in_log, value, {}));
+    }
+    action_.texts = std::move(split.texts);
+  }
+
+  void check_address() {
+    if (object_.find("to") != nullptr && object_.find("to_all") != nullptr) {
+      report_.error(later_of(object_.where("to"), object_.where("to_all")), "bad-action",
+                    "a message has either 'to' or 'to_all', not both");
+    }
+    action_.value = value_of("to", Kind::ref);
+    action_.machine = machine_named(object_.find("to_all"));
+    action_.delay = value_of("delay", Kind::floating);
+  }
+
+  void check_event() {
+    const DraftEvent* declared = subject_ != nullptr ? find_event(linker_, *scope_.draft, *subject_) : nullptr;
+    action_.index = declared != nullptr ? declared->index : no_index;
+    const Event* event = declared != nullptr && declared->fields_known ? &declared->event : nullptr;
+    Names misspelt;
+    for (const JsonMember& given : with()) {
+      if (!linker_.afford(*scope_.draft, 2 * sizeof(Expression), given.where)) {
+        return;
+      }
+      const auto field = event != nullptr ? find_sorted(event->fields, given.key) : std::nullopt;
+      if (event != nullptr && !field) {
+        misspelt.emplace(core::nearest(given.key, names_in(event->fields)));
+        report_.error(given.where, "unknown-field",
+                      "the event " + core::quote(event->name) + " has no field " + core::quote(given.key),
+                      suggest_or_list(given.key, names_in(event->fields), "it has"));
+      }
+      const Expected expected{field ? event->fields[*field].type : unknown_type, "the field " + core::quote(given.key)};
+      action_.arguments.push_back(check_value(linker_, scope_, given.value, expected));
+    }
+    // A field with a wholly wrong name may have been meant for the one that is missing.
+    if (event != nullptr && action_.kind != ActionKind::cancel && !misspelt.contains("")) {
+      require_all_fields(*event, misspelt);
+    }
+  }
+
+  void require_all_fields(const Event& event, const Names& misspelt) {
+    const Json* given = object_.find("with");
+    if (given == nullptr && (object_.mentions("with") || object_.has_unknown_keys())) {
+      return;
+    }
+    std::vector<std::string> missing;
+    for (const EventField& field : event.fields) {
+      if ((given == nullptr || given->find(field.name) == nullptr) && !misspelt.contains(field.name)) {
+        missing.push_back(core::quote(field.name));
+      }
+    }
+    if (!missing.empty()) {
+      report_.error(given != nullptr ? object_.where("with") : subject_->where, "missing-field",
+                    "the event " + core::quote(event.name) + " needs a value for " + core::join_words(missing, "and"),
+                    "give all of its fields in \"with\"");
+    }
+  }
+
+  void check_spawn() {
+    action_.machine = machine_named(subject_);
+    const bool is_known_machine = action_.machine != no_index;
+    const core::CppType* type = is_known_machine ? linker_.cpp_type_of(linker_.machine(action_.machine)) : nullptr;
+    if (type != nullptr && type->spec.construct == nullptr) {
+      report_.error(
+          subject_->where, "cannot-spawn",
+          core::quote(subject_->string()) + " cannot be spawned, as " + type->spec.name + " has no default constructor",
+          "give it one, or make such objects in C++ and attach them");
+    }
+    for (const JsonMember& given : with()) {
+      if (!linker_.afford(*scope_.draft, 2 * sizeof(Expression), given.where)) {
+        return;
+      }
+      const auto found =
+          is_known_machine ? find_assignable(linker_, action_.machine, given.key, given.where) : std::nullopt;
+      const Assignable target = found.value_or(Assignable{{}, {unknown_type, core::quote(given.key)}});
+      action_.places.push_back(target.place);
+      action_.arguments.push_back(check_value(linker_, scope_, given.value, target.expected));
+    }
+    if (const Json* into = object_.find("into")) {
+      check_into(*into);
+    }
+  }
+
+  void check_into(const Json& name) {
+    const std::optional<Assignable> found = find_assignable(linker_, scope_.draft->index, name.string(), name.where);
+    if (!found) {
+      return;
+    }
+    action_.place = found->place;
+    const Type held = found->expected.type;
+    const Type spawned{Kind::ref, action_.machine != no_index ? RefTo::machine : RefTo::none, action_.machine};
+    if (found->place.is_member) {
+      report_.error(name.where, "not-assignable",
+                    "'into' takes a var, and " + core::quote(name.string()) + " is a field");
+    } else if (is_known(held) && !converts(linker_, spawned, held)) {
+      report_.error(name.where, "type-mismatch",
+                    core::quote(name.string()) + " is " + a_value_of(linker_.library(), held) +
+                        ", so it cannot hold the new entity",
+                    R"(declare the var as {"type": "ref"})");
+    }
+  }
+
+  Linker& linker_;
+  core::Report& report_;
+  const Scope& scope_;
+  std::string what_;
+  ObjectReader object_;
+  std::string_view verb_;
+  const Json* subject_;  ///< The verb's value, unless that has an error.
+  Action& action_;
+};
+
+}  // namespace
+
+Actions check_actions(Linker& linker, const Scope& scope, const Json* written) {
+  Actions actions;
+  const std::span<const Json> items = written != nullptr ? written->one_or_many() : std::span<const Json>();
+  if (items.empty() || !linker.afford(*scope.draft, items.size() * sizeof(Action), written->where)) {
+    return actions;
+  }
+  actions.reserve(items.size());
+  for (const Json& item : items) {
+    if (!linker.afford(*scope.draft, 0, item.where) ||
+        !syntax::expect_kind(item, syntax::kinds::string | syntax::kinds::object, "an action", linker.report())) {
+      continue;
+    }
+    Action& action = actions.emplace_back();
+    action.where = item.where;
+    if (item.kind == Json::Kind::string) {
+      check_statement(linker, scope, item, action);
+    } else if (const ActionForm* form = find_form(item, linker.report())) {
+      ActionChecker(linker, scope, *form, item, action).run();
+    }
+  }
+  return actions;
+}
+
+}  // namespace stance::model

@@ -1,0 +1,211 @@
+// The Checker's part for operators and conversions.
+#include <algorithm>
+#include <array>
+
+#include "core/text.hpp"
+#include "model/checker.hpp"
+#include "model/names.hpp"
+
+namespace stance::model {
+namespace {
+
+constexpr Type bool_type{Kind::boolean};
+constexpr Type float_type{Kind::floating};
+
+Op binary_op(std::string_view symbol) {
+  static constexpr auto operators = std::to_array<Choice<Op>>({
+      {"+", Op::add},
+      {"-", Op::subtract},
+      {"*", Op::multiply},
+      {"/", Op::divide},
+      {"%", Op::modulo},
+      {"<", Op::less},
+      {"<=", Op::less_equal},
+      {">", Op::greater},
+      {">=", Op::greater_equal},
+      {"==", Op::equal},
+      {"!=", Op::not_equal},
+      {"&&", Op::logical_and},
+      {"||", Op::logical_or},
+  });
+  return std::find_if(operators.begin(), operators.end(), [&](const Choice<Op>& each) { return each.name == symbol; })
+      ->meaning;
+}
+
+bool is_ordering(Op op) {
+  return op == Op::less || op == Op::less_equal || op == Op::greater || op == Op::greater_equal;
+}
+bool is_numeric(Type type) { return type.kind == Kind::integer || type.kind == Kind::floating; }
+bool is_none_literal(const Node& node) { return node.op == Op::literal && node.type.ref_to == RefTo::none; }
+
+}  // namespace
+
+bool converts(Linker& linker, Type from, Type to) {
+  if (from == to || (from.kind == Kind::integer && to.kind == Kind::floating)) {
+    return true;
+  }
+  if (from.kind != Kind::ref || to.kind != Kind::ref) {
+    return false;
+  }
+  if (from.ref_to == RefTo::machine && to.ref_to == RefTo::cpp_type) {
+    const Machine& machine = linker.machine(from.index);
+    const Draft* draft = linker.draft(from.index);
+    return machine.cpp_type == to.index || (draft != nullptr && draft->members_unknown);
+  }
+  return from.ref_to == RefTo::none || to.ref_to == RefTo::anything;
+}
+
+Checker::NodeId Checker::check_unary(const Term& term) {
+  if (term.word.is("!")) {
+    return add(term, Op::logical_not, bool_type, {convert(operand(term, 0), {bool_type, "what follows '!'"})});
+  }
+  const NodeId number = require_number(operand(term, 0), "-");
+  return add(term, Op::negate, type_of(number), {number});
+}
+
+Checker::NodeId Checker::check_binary(const Term& term, std::string_view symbol, NodeId left, NodeId right) {
+  const Op op = binary_op(symbol);
+  if (op == Op::equal || op == Op::not_equal) {
+    return check_equality(term, left, right);
+  }
+  if (op == Op::logical_and || op == Op::logical_or) {
+    const Expected side{bool_type, op == Op::logical_and ? "each side of '&&'" : "each side of '||'"};
+    return add(term, op, bool_type, {convert(left, side), convert(right, side)});
+  }
+  if (is_ordering(op) && is_ordering(nodes_[left].op)) {
+    return fail(word_of(term), "type-mismatch", "comparisons do not chain", "write a < b && b < c");
+  }
+  // One mistake, such as adding two strings, gets one error.
+  if (require_number(left, term.word.text) != left || require_number(right, term.word.text) == bad || left == bad) {
+    return bad;
+  }
+  const bool is_float = op == Op::divide || type_of(left) != type_of(right);
+  const Expected common{is_float ? float_type : type_of(left)};
+  return add(term, op, is_ordering(op) ? bool_type : common.type, {convert(left, common), convert(right, common)});
+}
+
+Checker::NodeId Checker::check_equality(const Term& term, NodeId left, NodeId right) {
+  if (left == bad || right == bad) {
+    return bad;
+  }
+  const std::optional<Type> common = common_type(left, right);
+  if (!common) {
+    const std::string help = help_for_quoted(left);
+    return fail(word_of(term), "type-mismatch", a_value(left) + " cannot be compared with " + a_value(right),
+                help.empty() ? help_for_quoted(right) : help);
+  }
+  const bool negated = term.word.is("!=");
+  if (is_none_literal(nodes_[left]) || is_none_literal(nodes_[right])) {
+    const NodeId test = add(term, Op::is_none, bool_type, {is_none_literal(nodes_[right]) ? left : right});
+    return negated ? add(term, Op::logical_not, bool_type, {test}) : test;
+  }
+  return add(term, negated ? Op::not_equal : Op::equal, bool_type,
+             {convert(left, {*common}), convert(right, {*common})});
+}
+
+Checker::NodeId Checker::check_conditional(const Term& term) {
+  const NodeId condition = convert(operand(term, 0), {bool_type, "what stands before '?'"});
+  const NodeId if_true = operand(term, 1);
+  const NodeId if_false = operand(term, 2);
+  if (if_true == bad || if_false == bad) {
+    return bad;
+  }
+  const std::optional<Type> common = common_type(if_true, if_false);
+  if (!common) {
+    return fail(word_of(term), "type-mismatch", "'?:' gives either " + a_value(if_true) + " or " + a_value(if_false),
+                "both must have one type");
+  }
+  return add(term, Op::choose, *common, {condition, convert(if_true, {*common}), convert(if_false, {*common})});
+}
+
+std::optional<Type> Checker::common_type(NodeId first, NodeId second) {
+  if (fits(second, type_of(first))) {
+    return type_of(first);
+  }
+  if (fits(first, type_of(second))) {
+    return type_of(second);
+  }
+  const bool both_refs = type_of(first).kind == Kind::ref && type_of(second).kind == Kind::ref;
+  return both_refs ? std::optional(Type{Kind::ref}) : std::nullopt;
+}
+
+bool Checker::fits(NodeId node, Type wanted) {
+  const Node& given = nodes_[node];
+  if (converts(*linker_, given.type, wanted)) {
+    return true;
+  }
+  if (given.op == Op::choose) {  // Its branches may be quoted members, or refs that lost their types in meeting.
+    return fits(given.operands[1], wanted) && fits(given.operands[2], wanted);
+  }
+  return given.op == Op::literal && given.type.kind == Kind::string && wanted.kind == Kind::enumeration;
+}
+
+Checker::NodeId Checker::convert(NodeId node, const Expected& expected) {
+  const Type from = type_of(node);
+  const Type to = expected.type;
+  if (node == bad || !is_known(to) || from == to) {
+    return node;
+  }
+  if (!fits(node, to)) {
+    std::string help = help_for_quoted(node);
+    if (from.kind == Kind::floating && to.kind == Kind::integer) {
+      help = (nodes_[node].op == Op::divide ? "'/' always gives a float: " : "") +
+             (expected.help.empty() ? "use round(), floor() or ceil()" : expected.help);
+    } else if (to == bool_type && (is_numeric(from) || from.kind == Kind::ref)) {
+      help = from.kind == Kind::ref ? "compare it: != none" : "compare it: != 0";
+    } else if (from.kind == Kind::ref && to.ref_to == RefTo::machine) {
+      help = "say which machine it is: .as(machine)";
+    }
+    return fail(span_of(node), "type-mismatch",
+                expected.what + " must be " + a_value_of(linker_->library(), to) + ", not " + a_value(node), help);
+  }
+  if (to.kind == Kind::floating) {
+    nodes_.push_back({Op::to_float, to, 0, 0, {node}, nodes_[node].begin, nodes_[node].end});
+    return static_cast<NodeId>(nodes_.size() - 1);
+  }
+  if (nodes_[node].op == Op::choose) {
+    const NodeId if_true = convert(nodes_[node].operands[1], expected);
+    const NodeId if_false = convert(nodes_[node].operands[2], expected);
+    nodes_[node].type = to;
+    return if_true == bad || if_false == bad ? bad : node;
+  }
+  if (to.kind == Kind::enumeration) {
+    const std::string& member = strings_[nodes_[node].index];
+    const std::optional<Word> value = find_enum_member(*linker_, to, member, span_of(node));
+    nodes_[node] = {Op::literal, to, 0, value.value_or(0), {}, nodes_[node].begin, nodes_[node].end};
+    return value ? node : bad;
+  }
+  return node;
+}
+
+Checker::NodeId Checker::require_number(NodeId node, std::string_view user) {
+  if (node == bad || is_numeric(type_of(node))) {
+    return node;
+  }
+  return fail(span_of(node), "type-mismatch", core::quote(user) + " needs a number, not " + a_value(node),
+              help_for_quoted(node));
+}
+
+/// For `"limit": "5"`, which shows only where the constant is used.
+std::string Checker::help_for_quoted(NodeId node) const {
+  const Node& read = nodes_[node];
+  if (read.type.kind != Kind::string || !read.operands.empty() || (read.op != Op::constant && read.op != Op::var)) {
+    return {};
+  }
+  const Machine& machine = *scope_.draft->machine;
+  const Variable& declared = (read.op == Op::constant ? machine.constants : machine.vars)[read.index];
+  const std::string& text = declared.value.text;
+  const std::string lead = core::quote(declared.name) + " is the string " + core::quote(text) + " (line " +
+                           std::to_string(core::position_of(declared.where).line) + "): ";
+  if (core::parse_float(text) || text == "true" || text == "false") {
+    return lead + "write it without quotes";
+  }
+  for (const core::Enum& each : linker_->library().enums) {
+    if (each.find(std::string_view(text)) != nullptr) {
+      return lead + R"(for a member of an enum, write {"type": ..., "value": ...})";
+    }
+  }
+  return {};
+}
+
+}  // namespace stance::model

@@ -1,0 +1,325 @@
+#include "model/checker.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <deque>
+#include <utility>
+
+#include "core/text.hpp"
+#include "model/names.hpp"
+
+namespace stance::model {
+namespace {
+
+using syntax::Json;
+
+void run_to_end(Linker& linker, Checker& checker) {
+  while (const std::optional<Checker::ComputedId> needed = checker.advance()) {
+    check_computed(linker, *needed->draft, needed->index);
+  }
+}
+
+bool afford_terms(Linker& linker, const Scope& scope, const syntax::Snippet& snippet, const syntax::Terms& terms) {
+  constexpr std::size_t node_bytes = sizeof(Node) + 16;
+  return scope.draft == nullptr ||
+         linker.afford(*scope.draft, sizeof(Expression) + terms.size() * node_bytes, snippet.where());
+}
+
+Expression check_plain_value(Linker& linker, const Json& value, const Expected& expected) {
+  const std::string_view text = core::text_at(value.where);
+  const std::optional<std::int64_t> whole = value.whole();
+  Node node{Op::literal, {Kind::floating}, 0, core::from_float(value.number()), {}, 0, value.where.length};
+  if (value.kind == Json::Kind::boolean) {
+    node.type = {Kind::boolean};
+    node.bits = value.boolean() ? 1 : 0;
+  } else if (whole && (expected.type.kind == Kind::integer ||
+                       (value.kind == Json::Kind::integer && expected.type.kind != Kind::floating))) {
+    node.type = {Kind::integer};
+    node.bits = core::from_int(*whole);
+  } else if (expected.type.kind == Kind::integer && std::abs(value.number()) >= 0x1p63) {
+    linker.report().error(value.where, "number-too-large",
+                          "the number " + core::quote(text) + " is too large for an int");
+    return {};
+  }
+  if (is_known(expected.type) && node.type != expected.type) {
+    const Library& library = linker.library();
+    linker.report().error(
+        value.where, "type-mismatch",
+        expected.what + " must be " + a_value_of(library, expected.type) + ", not " + a_value_of(library, node.type),
+        node.type.kind == Kind::floating ? expected.help : "");
+    return {};
+  }
+  return {std::string(text), value.where, {std::move(node)}, {}};
+}
+
+/// Starts on a computed value. Nothing if it cannot be parsed, and then it is done.
+std::optional<Checker> begin_computed(Linker& linker, Draft& draft, std::uint32_t index) {
+  const Json& text = draft.computed[index];
+  const Scope scope{.setting = Scope::Setting::computed, .draft = &draft};
+  draft.progress[index] = Draft::Progress::done;
+  if (!syntax::expect_kind(text, syntax::kinds::string, "a computed value", linker.report())) {
+    return std::nullopt;
+  }
+  const syntax::Snippet snippet(text);
+  std::optional<syntax::Terms> terms = syntax::parse_expression(snippet, linker.report());
+  // Its terms wait in memory while those that it uses are checked.
+  if (!terms || !linker.afford(draft, sizeof(Checker) + terms->size() * sizeof(syntax::Term), text.where) ||
+      !afford_terms(linker, scope, snippet, *terms)) {
+    return std::nullopt;
+  }
+  draft.progress[index] = Draft::Progress::checking;
+  return Checker(linker, scope, snippet, std::move(*terms));
+}
+
+}  // namespace
+
+Expression check_value(Linker& linker, const Scope& scope, const Json& value, const Expected& expected) {
+  if (value.kind == Json::Kind::string) {
+    return check_snippet(linker, scope, syntax::Snippet(value), expected);
+  }
+  if (value.is_number() || value.kind == Json::Kind::boolean) {
+    return check_plain_value(linker, value, expected);
+  }
+  linker.report().error(value.where, "wrong-kind",
+                        expected.what + " must be an expression in a string, a number or a boolean, not " +
+                            std::string(describe(value.kind)),
+                        value.kind == Json::Kind::null ? "for no entity, write \"none\"" : "");
+  return {};
+}
+
+Expression check_snippet(Linker& linker, const Scope& scope, const syntax::Snippet& snippet, const Expected& expected) {
+  std::optional<syntax::Terms> terms = syntax::parse_expression(snippet, linker.report());
+  if (!terms || !afford_terms(linker, scope, snippet, *terms)) {
+    return {};
+  }
+  Checker checker(linker, scope, snippet, std::move(*terms));
+  run_to_end(linker, checker);
+  return checker.finish(expected);
+}
+
+void check_statement(Linker& linker, const Scope& scope, const Json& text, Action& action) {
+  const syntax::Snippet snippet(text);
+  std::optional<syntax::Terms> terms = syntax::parse_statement(snippet, linker.report());
+  if (terms && afford_terms(linker, scope, snippet, *terms)) {
+    Checker checker(linker, scope, snippet, std::move(*terms), true);
+    run_to_end(linker, checker);
+    checker.finish_statement(action);
+  }
+}
+
+void check_computed(Linker& linker, Draft& draft, std::uint32_t index) {
+  std::deque<std::pair<Checker::ComputedId, Checker>> stack;
+  std::optional<Checker::ComputedId> needed = Checker::ComputedId{&draft, index};
+  while (needed || !stack.empty()) {
+    if (needed && needed->draft->progress[needed->index] == Draft::Progress::waiting) {
+      if (std::optional<Checker> begun = begin_computed(linker, *needed->draft, needed->index)) {
+        stack.emplace_back(*needed, std::move(*begun));
+      }
+    }
+    needed = stack.empty() ? std::nullopt : stack.back().second.advance();
+    if (!needed && !stack.empty()) {
+      const Checker::ComputedId done = stack.back().first;
+      stack.back().second.finish_computed(done.draft->machine->computed[done.index]);
+      done.draft->progress[done.index] = Draft::Progress::done;
+      stack.pop_back();
+    }
+  }
+}
+
+Checker::Checker(Linker& linker, const Scope& scope, syntax::Snippet snippet, syntax::Terms terms, bool is_statement)
+    : linker_(&linker),
+      scope_(scope),
+      snippet_(std::move(snippet)),
+      terms_(std::move(terms)),
+      checked_(terms_.size()),
+      end_(terms_.size() - (is_statement ? 1 : 0)),
+      nodes_(1) {
+  nodes_.reserve(terms_.size() + 2);
+  mark_words();
+}
+
+void Checker::mark_words() {
+  for (const Term& term : terms_) {
+    if (term.operands.empty()) {
+      continue;
+    }
+    const Term& first = terms_[term.operands.front()];
+    const bool names_machine =
+        term.form == Term::Form::method
+            ? term.word.text == "as" && term.operands.size() > 1
+            : term.form == Term::Form::call && term.word.text == "count" && !find_function("count");
+    if (names_machine) {
+      checked_[term.operands.back()].is_word = true;
+    }
+    if (term.form == Term::Form::assignment ||
+        (term.form == Term::Form::member && first.form == Term::Form::name && first.word.text == "event")) {
+      checked_[term.operands.front()].is_word = true;
+    }
+  }
+}
+
+std::optional<Checker::ComputedId> Checker::advance() {
+  for (; next_ < end_; ++next_) {
+    const Term& term = terms_[next_];
+    Checked& result = checked_[next_];
+    if (!result.is_word) {
+      result.node = check(term);
+    }
+    if (waits_for_) {
+      return std::exchange(waits_for_, std::nullopt);
+    }
+    operations_ += term.operations();
+    for (std::size_t place = 0; place < term.operands.size(); ++place) {
+      result.depth = std::max(result.depth, checked_[term.operands[place]].depth + term.nesting_of(place));
+    }
+  }
+  return std::nullopt;
+}
+
+Checker::NodeId Checker::check(const Term& term) {
+  switch (term.form) {
+    case Term::Form::integer: return add_literal(term, {Kind::integer}, term.bits);
+    case Term::Form::floating: return add_literal(term, {Kind::floating}, term.bits);
+    case Term::Form::text:
+      return add(term, Op::literal, {Kind::string}, {},
+                 add_string(term.word.text.substr(1, term.word.text.size() - 2)));
+    case Term::Form::name: return check_name_term(term);
+    case Term::Form::member: return check_member(term);
+    case Term::Form::call: return check_call(term);
+    case Term::Form::method: return check_method(term);
+    case Term::Form::state_test: return check_state_test(term);
+    case Term::Form::unary: return check_unary(term);
+    case Term::Form::binary: return check_binary(term, term.word.text, operand(term, 0), operand(term, 1));
+    case Term::Form::conditional: return check_conditional(term);
+    case Term::Form::state_path:
+    case Term::Form::assignment: break;
+  }
+  return bad;
+}
+
+Checker::NodeId Checker::add(const Term& term, Op op, Type type, std::vector<NodeId> operands, std::uint32_t index) {
+  if (!is_known(type) || std::find(operands.begin(), operands.end(), bad) != operands.end()) {
+    return bad;
+  }
+  nodes_.push_back({op, type, index, 0, std::move(operands), term.begin, term.end});
+  return static_cast<NodeId>(nodes_.size() - 1);
+}
+
+Checker::NodeId Checker::add_literal(const Term& term, Type type, Word bits) {
+  const NodeId literal = add(term, Op::literal, type);
+  nodes_[literal].bits = bits;
+  return literal;
+}
+
+std::uint32_t Checker::add_string(std::string_view text) {
+  strings_.emplace_back(text);
+  return static_cast<std::uint32_t>(strings_.size() - 1);
+}
+
+Checker::NodeId Checker::fail(Location where, std::string code, std::string message, std::string help) {
+  linker_->report().error(where, std::move(code), std::move(message), std::move(help));
+  return bad;
+}
+
+std::string Checker::a_value(NodeId node) const { return a_value_of(linker_->library(), type_of(node)); }
+
+bool Checker::within_limits() {
+  const auto too_deep = [](const Checked& each) { return each.depth > syntax::max_expression_depth; };
+  if (std::any_of(checked_.begin(), checked_.end(), too_deep)) {
+    syntax::report_too_deep(snippet_.where(), linker_->report());
+    return false;
+  }
+  if (operations_ > syntax::max_operations) {
+    syntax::report_too_long(snippet_.where(), linker_->report());
+    return false;
+  }
+  return true;
+}
+
+/// Conversions were added late and some nodes were dropped, so this puts those below `top` in order.
+Expression Checker::extract(NodeId top, std::uint32_t begin, std::uint32_t end) {
+  if (top == bad) {
+    return {};
+  }
+  const bool is_whole = begin == 0 && end == snippet_.text().size();
+  Expression expression{std::string(snippet_.text().substr(begin, end - begin)),
+                        is_whole ? snippet_.where() : snippet_.locate(begin, end),
+                        {},
+                        {}};
+  expression.nodes.reserve(is_whole ? nodes_.size() - 1 : 0);
+  std::vector<std::pair<NodeId, std::size_t>> path = {{top, 0}};  // Each node, and how many of its operands are out.
+  while (!path.empty()) {
+    Node& node = nodes_[path.back().first];
+    if (path.back().second < node.operands.size()) {
+      path.emplace_back(node.operands[path.back().second], 0);
+      continue;
+    }
+    if (node.op == Op::event_field || (node.op == Op::literal && node.type.kind == Kind::string)) {
+      expression.strings.push_back(std::move(strings_[node.index]));
+      node.index = static_cast<std::uint32_t>(expression.strings.size() - 1);
+    }
+    node.begin -= begin;
+    node.end -= begin;
+    expression.nodes.push_back(std::move(node));
+    path.pop_back();
+    if (!path.empty()) {
+      nodes_[path.back().first].operands[path.back().second++] =
+          static_cast<std::uint32_t>(expression.nodes.size() - 1);
+    }
+  }
+  return expression;
+}
+
+Expression Checker::finish(const Expected& expected) {
+  const NodeId top = within_limits() ? convert(checked_.back().node, expected) : bad;
+  return extract(top, 0, static_cast<std::uint32_t>(snippet_.text().size()));
+}
+
+void Checker::finish_computed(Computed& computed) {
+  computed.value = finish({});
+  computed.size = static_cast<std::uint32_t>(operations_);
+  computed.depth = checked_.back().depth;
+}
+
+void Checker::finish_statement(Action& action) {
+  const Term& term = terms_.back();
+  operations_ += term.form == Term::Form::assignment ? term.operations() : 0;
+  if (!within_limits()) {
+    return;
+  }
+  if (term.form == Term::Form::assignment) {
+    finish_assignment(term, action);
+  } else {
+    finish_call(term, action);
+  }
+}
+
+void Checker::finish_assignment(const Term& term, Action& action) {
+  const Term& target = terms_[term.operands[0]];
+  if (target.form != Term::Form::name) {
+    const bool is_member = target.form == Term::Form::member;
+    const bool of_self = is_member && terms_[target.operands[0]].word.text == "self";
+    fail(snippet_.locate(target.begin, target.end), "not-assignable",
+         "only this entity's own vars and fields can be assigned to",
+         of_self     ? "write the name without 'self.'"
+         : is_member ? "to change another entity, send it a message"
+                     : "");
+    return;
+  }
+  const std::optional<Assignable> found =
+      find_assignable(*linker_, scope_.draft->index, target.word.text, word_of(target));
+  if (!found) {
+    return;
+  }
+  NodeId value = operand(term, 1);
+  if (!term.word.is("=")) {
+    const NodeId old =
+        add(target, found->place.is_member ? Op::member : Op::var, found->expected.type, {}, found->place.index);
+    value = check_binary(term, term.word.text.substr(0, 1), old, value);
+  }
+  action.kind = ActionKind::assign;
+  action.place = found->place;
+  action.value = extract(convert(value, found->expected), 0, static_cast<std::uint32_t>(snippet_.text().size()));
+}
+
+}  // namespace stance::model

@@ -1,0 +1,324 @@
+#include "model/definition.hpp"
+
+#include <algorithm>
+#include <set>
+#include <utility>
+
+#include "core/files.hpp"
+#include "core/text.hpp"
+#include "model/merge.hpp"
+#include "syntax/object_reader.hpp"
+
+namespace stance::model {
+namespace {
+
+using syntax::Json;
+using syntax::JsonMember;
+
+constexpr std::size_t longest_file_chain = 256;
+constexpr std::size_t longest_path = 4096;  // bytes
+
+/// Reports why the file at `path`, which `named_at` names, gave no document.
+void report_unread(const Error& error, const std::string& path, Location named_at, std::string_view how,
+                   core::Report& report) {
+  for (Diagnostic diagnostic : error.diagnostics) {
+    const bool of_the_naming = diagnostic.code == "missing-file" || diagnostic.code == "unreadable-file";
+    if (named_at.source != nullptr && of_the_naming) {
+      report.error(named_at, diagnostic.code, "cannot read '" + core::printable(path) + "': " + diagnostic.message,
+                   "a path is relative to the file in which it stands");
+      continue;
+    }
+    if (!how.empty()) {
+      const core::Source way(*named_at.source, named_at, how);
+      diagnostic.notes = core::diagnose({&way, 0, 0}, "", "").notes;
+    }
+    diagnostic.file = diagnostic.file.empty() ? path : diagnostic.file;
+    report.add(std::move(diagnostic));
+  }
+}
+
+class Expander {
+ public:
+  Expander(Definition& definition, DocumentCache& documents, core::Report& report)
+      : definition_(definition), documents_(documents), report_(report), budget_(report) {}
+
+  std::optional<Json> run() {
+    std::optional<Json> merged = extend(definition_.written);
+    if (merged) {
+      const std::optional<Json> with_includes = expand_children(*merged, 0);
+      merged = with_includes.value_or(*merged);
+      if (const Json* global = merged->find("global"); global != nullptr && global->find("include") != nullptr) {
+        merged = replace_member(*merged, "global", include(*global), definition_.store);
+      }
+    }
+    if (!merged || stopped()) {
+      return std::nullopt;
+    }
+    SizeBudget whole(report_);
+    return definition_.ways.empty() || whole.weigh(*merged, 0) ? merged : std::nullopt;
+  }
+
+ private:
+  struct Opened {
+    const Json* root = nullptr;
+    const core::Source* way = nullptr;
+  };
+
+  bool stopped() const { return past_limit_ || budget_.spent() || report_.full(); }
+
+  /// Whether this is a definition in a format that we know.
+  bool is_readable(const Json& value) {
+    if (!syntax::expect_kind(value, syntax::kinds::object, "a definition", report_)) {
+      return false;
+    }
+    if (const Json* format = value.find("format"); format != nullptr && format->number() >= 2) {
+      report_.error(
+          format->where, "newer-format",
+          "this file is in format " + core::quote(core::text_at(format->where)) + ", which is newer than format 1",
+          "it needs a newer version of Stance");
+      return false;
+    }
+    if (const JsonMember* machines = value.member("machines")) {
+      report_.error(machines->where, "not-a-definition", "this is a scenario, where a definition is wanted",
+                    "the key 'machines' makes it one");
+      return false;
+    }
+    return true;
+  }
+
+  std::optional<Json> extend(const Json& value) {
+    if (!is_readable(value)) {
+      return std::nullopt;
+    }
+    const JsonMember* extends = value.member("extends");
+    if (extends == nullptr) {
+      return value;
+    }
+    const Opened file = open(*extends, "extended");
+    const std::optional<Json> copy = file.root != nullptr ? copy_of(file, nullptr) : std::nullopt;
+    const std::optional<Json> base = copy ? extend(*copy) : std::nullopt;
+    if (!base) {
+      return std::nullopt;
+    }
+    return merge(without(*base, {"name"}, definition_.store), without(value, {"extends"}, definition_.store));
+  }
+
+  /// The state with its own `include` merged in, but not yet those of its children.
+  Json include(const Json& state) {
+    const JsonMember* path = state.member("include");
+    if (path == nullptr || stopped()) {
+      return state;
+    }
+    const Json no_params = Json::of_members(state.where, {});
+    const Json* params = state.find("params");
+    const Opened file = open(*path, "included");
+    std::optional<Json> copy;
+    if (file.root != nullptr && (params == nullptr || params->kind == Json::Kind::object)) {
+      copy = copy_of(file, params != nullptr ? params : &no_params);
+    }
+    if (!copy || !syntax::expect_kind(*copy, syntax::kinds::object, "an included file", report_)) {
+      return merge(no_params, state);
+    }
+    const Json base = include(without(*copy, {"$schema"}, definition_.store));
+    return merge(base, without(state, {"include", "params"}, definition_.store));
+  }
+
+  /// Each gives nothing where it changes nothing, so a definition without includes is not copied.
+  std::optional<Json> expand_state(const Json& state, Location where, std::size_t depth) {
+    if (stopped()) {
+      return std::nullopt;
+    }
+    if (++states_ > max_states || depth > max_state_depth) {
+      report_.error(where, "limit",
+                    depth > max_state_depth ? "the nesting of states is past the limit of 64"
+                                            : "the machine is past the limit of 65,535 states");
+      past_limit_ = true;
+      return std::nullopt;
+    }
+    if (state.find("include") == nullptr) {
+      return expand_children(state, depth);
+    }
+    const Json merged = include(state);
+    return expand_children(merged, depth).value_or(merged);
+  }
+
+  std::optional<Json> expand_children(const Json& state, std::size_t depth) {
+    std::optional<Json> changed;
+    for (const std::string_view key : {"states", "regions"}) {
+      const Json* children = state.find(key);
+      if (children == nullptr) {
+        continue;
+      }
+      if (const auto expanded = key == "states" ? expand_states(*children, depth) : expand_regions(*children, depth)) {
+        changed = replace_member(changed.value_or(state), key, *expanded, definition_.store);
+      }
+    }
+    return changed;
+  }
+
+  std::optional<Json> expand_states(const Json& states, std::size_t depth) {
+    const std::span<const JsonMember> members = states.members();
+    std::span<JsonMember> copy;
+    for (std::size_t index = 0; index < members.size() && !stopped(); ++index) {
+      if (const auto expanded = expand_state(members[index].value, members[index].where, depth + 1)) {
+        if (copy.empty()) {
+          copy = definition_.store.members(members.size());
+          std::copy(members.begin(), members.end(), copy.begin());
+        }
+        copy[index].value = *expanded;
+      }
+    }
+    return copy.empty() ? std::nullopt : std::optional(Json::of_members(states.where, copy));
+  }
+
+  std::optional<Json> expand_regions(const Json& regions, std::size_t depth) {
+    const std::span<const Json> items = regions.items();
+    std::span<Json> copy;
+    for (std::size_t index = 0; index < items.size() && !stopped(); ++index) {
+      if (const auto expanded = expand_state(items[index], items[index].where, depth + 1)) {
+        if (copy.empty()) {
+          copy = definition_.store.items(items.size());
+          std::copy(items.begin(), items.end(), copy.begin());
+        }
+        copy[index] = *expanded;
+      }
+    }
+    return copy.empty() ? std::nullopt : std::optional(Json::of_items(regions.where, copy));
+  }
+
+  Json merge(const Json& base, const Json& patch) { return merge_patch(base, patch, definition_.store, budget_); }
+
+  std::optional<Json> copy_of(Opened file, const Json* params) {
+    return instantiate(*file.root, *file.way, params, definition_.store, budget_, report_);
+  }
+
+  Opened open(const JsonMember& naming, std::string_view how) {
+    const Location at = naming.value.where;
+    if (!syntax::expect_kind(naming.value, syntax::kinds::string, core::quote(naming.key), report_)) {
+      return {};
+    }
+    if (naming.value.string().size() > longest_path) {
+      report_.error(at, "unreadable-file", "this path is too long for a file to have");
+      return {};
+    }
+    const std::string path = core::path_beside(at.source->path(), naming.value.string());
+    if (!check_chain(path, *naming.where.source, at)) {
+      return {};
+    }
+    const DocumentCache::Parsed& parsed = documents_.get(path);
+    if (!parsed) {
+      report_unread(parsed.error(), path, at, how, report_);
+      return {};
+    }
+    if (held_.insert(parsed->get()).second) {
+      definition_.documents.push_back(*parsed);
+      report_unread({(*parsed)->errors}, path, at, how, report_);
+    }
+    return {&(*parsed)->root, &definition_.ways.emplace_back(*(*parsed)->source, naming.where, how)};
+  }
+
+  /// Whether `from` may go on to the file at `path`.
+  bool check_chain(const std::string& path, const core::Source& from, Location at) {
+    std::size_t length = 0;
+    for (const core::Source* outer = &from; outer != nullptr; outer = outer->reached_from().source) {
+      const bool is_first = outer->reached_from().source == nullptr;
+      if (is_first ? path == own_path_ : path == outer->path()) {
+        report_.error(at, "file-cycle", "'" + core::printable(path) + "' includes or extends itself, in a cycle");
+        return false;
+      }
+      ++length;
+    }
+    if (length > longest_file_chain) {
+      report_.error(at, "limit", "files include or extend each other past the limit of 256 in a row");
+      past_limit_ = true;
+    }
+    constexpr std::size_t cost_of_a_way = 64;
+    return !past_limit_ && budget_.spend(cost_of_a_way, at);
+  }
+
+  Definition& definition_;
+  DocumentCache& documents_;
+  core::Report& report_;
+  SizeBudget budget_;
+  const std::string own_path_ = definition_.has_own_file ? core::normal_path(definition_.path) : "";
+  std::set<const syntax::Document*> held_;
+  std::size_t states_ = 0;
+  bool past_limit_ = false;
+};
+
+}  // namespace
+
+const DocumentCache::Parsed& DocumentCache::get(const std::string& path) {
+  auto found = documents_.find(path);
+  if (found == documents_.end()) {
+    Result<std::string> bytes = read_ ? read_(path) : core::read_file(path);
+    found = documents_.emplace(path, bytes ? syntax::parse_json(std::move(*bytes), path) : bytes.error()).first;
+  }
+  return found->second;
+}
+
+std::shared_ptr<const Definition> read_definition(const Origin& origin, DocumentCache& documents,
+                                                  core::Report& report) {
+  auto definition = std::make_shared<Definition>();
+  const bool is_inline = origin.value != nullptr;
+  definition->path = is_inline && origin.path.empty() ? origin.document->source->path() : origin.path;
+  definition->has_own_file = !is_inline && !origin.text;
+  definition->name = core::stem_of(definition->path);
+  const DocumentCache::Parsed parsed = is_inline     ? origin.document
+                                       : origin.text ? syntax::parse_json(*origin.text, origin.path)
+                                                     : documents.get(origin.path);
+  if (!parsed) {
+    report_unread(parsed.error(), origin.path, origin.named_at, {}, report);
+    return definition;
+  }
+  definition->documents.push_back(*parsed);
+  definition->written = is_inline ? *origin.value : (*parsed)->root;
+  if (!is_inline) {
+    report.add((*parsed)->errors);
+  }
+  if (const Json* name = definition->written.find("name"); name != nullptr && name->kind == Json::Kind::string) {
+    definition->name = name->string();
+  }
+  if (const std::optional<Json> expanded = Expander(*definition, documents, report).run()) {
+    definition->expanded = *expanded;
+    definition->usable = true;
+  }
+  return definition;
+}
+
+bool same_origin(const Definition& first, const Definition& second) {
+  if (first.has_own_file && second.has_own_file) {
+    return core::same_file(first.path, second.path);
+  }
+  const Location one = first.written.where;
+  const Location other = second.written.where;
+  return first.path == second.path && one.offset == other.offset && core::text_at(one) == core::text_at(other);
+}
+
+std::vector<std::string> files_of(const Machine& machine) {
+  std::vector<std::string> paths;
+  for (const auto& document : machine.definition->documents) {
+    paths.push_back(document->source->path());
+  }
+  if (!machine.definition->has_own_file) {
+    paths.erase(paths.begin());
+  }
+  return paths;
+}
+
+std::vector<FileText> texts_of(const Machine& machine) {
+  const Definition& definition = *machine.definition;
+  std::vector<FileText> texts;
+  for (const auto& document : definition.documents) {
+    const bool is_part = texts.empty() && document->root.where.offset != definition.written.where.offset;
+    if (is_part) {  // Blank lines keep the line numbers that faults report.
+      const std::string lead(core::position_of(definition.written.where).line - 1, '\n');
+      texts.push_back({definition.path, lead + std::string(core::text_at(definition.written.where))});
+    } else {
+      texts.push_back({document->source->path(), document->source->text()});
+    }
+  }
+  return texts;
+}
+
+}  // namespace stance::model

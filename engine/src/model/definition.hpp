@@ -1,0 +1,56 @@
+// A definition's JSON, with `extends` and `include` expanded.
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "core/report.hpp"
+#include "model/library.hpp"
+#include "syntax/json.hpp"
+
+namespace stance::model {
+
+inline constexpr std::size_t max_states = 65'535;
+inline constexpr std::size_t max_state_depth = 64;
+
+struct Definition {
+  std::string path;
+  bool has_own_file = false;
+  std::string name;
+  syntax::Json written;
+  /// A state that still has `include` is one whose file could not be used, which has been reported.
+  /// It is within the limits on states.
+  syntax::Json expanded;
+  /// False if so little is known that checking it would give only false errors.
+  bool usable = false;
+
+  std::vector<std::shared_ptr<const syntax::Document>> documents;  ///< The one that holds `written` is first.
+  std::deque<core::Source> ways;                                   ///< A Source for each `extends` and `include`.
+  syntax::JsonStore store;
+};
+
+/// Reads and parses each file of one load once.
+class DocumentCache {
+ public:
+  using Parsed = Result<std::shared_ptr<const syntax::Document>>;
+
+  explicit DocumentCache(ReadFile read) : read_(std::move(read)) {}
+
+  const Parsed& get(const std::string& path);
+
+ private:
+  ReadFile read_;
+  std::map<std::string, Parsed> documents_;
+};
+
+/// Never null. Its errors go to `report`.
+std::shared_ptr<const Definition> read_definition(const Origin& origin, DocumentCache& documents, core::Report& report);
+
+/// Whether both stand for one file, or are one text under one path.
+bool same_origin(const Definition& first, const Definition& second);
+
+}  // namespace stance::model

@@ -1,0 +1,231 @@
+#include "model/linker.hpp"
+
+#include <utility>
+
+#include "core/files.hpp"
+#include "core/text.hpp"
+#include "model/behaviour.hpp"
+#include "model/declarations.hpp"
+#include "model/keys.hpp"
+#include "model/state_lookup.hpp"
+
+namespace stance::model {
+namespace {
+
+constexpr std::size_t max_machine_bytes = std::size_t{768} << 20U;
+constexpr std::size_t most_doubts = 200'000;
+
+/// Whether NAME.json is a file's name, and no path to somewhere else.
+bool is_file_stem(std::string_view name) {
+  using namespace std::string_view_literals;
+  return !name.empty() && name.size() <= 250 && name.find_first_of("/\\:\0"sv) == std::string_view::npos;
+}
+
+}  // namespace
+
+void Draft::doubt(const syntax::Json& part) {
+  if (doubtful.size() >= most_doubts) {
+    return;
+  }
+  if (core::is_name(part.string())) {
+    doubtful.emplace(part.string());
+  }
+  for (const syntax::Json& item : part.items()) {
+    doubt(item);
+  }
+  for (const syntax::JsonMember& member : part.members()) {
+    doubt(syntax::Json::of_string(member.where, member.key));
+    doubt(member.value);
+  }
+}
+
+void Draft::doubt_unread(const syntax::Json& object, const syntax::ObjectReader& reader) {
+  for (const syntax::JsonMember& member : object.members()) {
+    if (reader.find(member.key) == nullptr) {
+      doubt(member.value);
+    }
+  }
+}
+
+Linker::Linker(Library base, DocumentCache* documents, core::Report& report)
+    : library_(std::move(base)), documents_(documents), report_(&report) {
+  for (MachineIndex index = 0; index < library_.machines.size(); ++index) {
+    machine_indices_.emplace(library_.machines[index]->name, index);
+  }
+  for (std::uint32_t index = 0; index < library_.enums.size(); ++index) {
+    enum_indices_.emplace(library_.enums[index].name, index);
+  }
+  for (EventIndex index = 0; index < library_.events.size(); ++index) {
+    event_indices_.emplace(library_.events[index].name, index);
+  }
+}
+
+MachineIndex Linker::open(std::shared_ptr<const Definition> definition, MachineIndex index) {
+  if (index == no_index) {
+    index = static_cast<MachineIndex>(library_.machines.size());
+    library_.machines.emplace_back();
+  }
+  drafts_.resize(library_.machines.size());
+  drafts_[index] = std::make_unique<Draft>();
+  Draft& opened = *drafts_[index];
+  opened.index = index;
+  opened.machine = std::make_shared<Machine>();
+  opened.machine->name = definition->name;
+  opened.machine->where = definition->written.where;
+  opened.top.emplace(definition->expanded, definition_keys(), "a definition", *report_);
+  opened.doubt_unread(definition->expanded, *opened.top);
+  opened.machine->definition = std::move(definition);
+  library_.machines[index] = opened.machine;
+  machine_indices_.emplace(opened.machine->name, index);
+  declare_enums(*this, opened);
+  return index;
+}
+
+void Linker::check_all() {
+  // Either loop may add machines. Declarations go first, so that as many enums as can be are known.
+  for (MachineIndex index = 0; index < drafts_.size(); ++index) {
+    machine(index);
+  }
+  for (MachineIndex index = 0; index < drafts_.size() && !report_->full(); ++index) {
+    if (drafts_[index] != nullptr) {
+      machine(index);
+      check_behaviour(*this, *drafts_[index]);
+    }
+  }
+}
+
+std::optional<MachineIndex> Linker::loaded_machine(std::string_view name) const {
+  const auto found = machine_indices_.find(name);
+  return found != machine_indices_.end() ? std::optional(found->second) : std::nullopt;
+}
+
+std::optional<MachineIndex> Linker::find_machine(std::string_view name, Location where, const Draft* from) {
+  const std::optional<MachineIndex> loaded = loaded_machine(name);
+  if (loaded || unusable_.contains(name) || report_->full()) {
+    return loaded;
+  }
+  std::string help = core::suggest(name, machine_names(library_));
+  if (documents_ != nullptr && from != nullptr && is_file_stem(name)) {
+    const std::string file = std::string(name) + ".json";
+    // A definition that extends or includes a file from another folder inherits that file's neighbours.
+    for (const std::string* beside : {&from->machine->definition->path, &where.source->path()}) {
+      const std::string path = core::path_beside(*beside, file);
+      const DocumentCache::Parsed& parsed = documents_->get(path);
+      if (parsed || parsed.error().diagnostics.empty() || parsed.error().diagnostics.front().code != "missing-file") {
+        return read_named_machine(std::string(name), path, where);
+      }
+    }
+    help =
+        help.empty() ? "none of that name is loaded, and there is no " + core::quote(file) + " beside this file" : help;
+  }
+  report_->error(where, "unknown-machine", core::quote(name) + " is not a machine", std::move(help));
+  return std::nullopt;
+}
+
+std::optional<MachineIndex> Linker::read_named_machine(const std::string& name, const std::string& path,
+                                                       Location where) {
+  std::shared_ptr<const Definition> definition =
+      read_definition({.path = path, .named_at = where}, *documents_, *report_);
+  if (!definition->usable) {
+    unusable_.insert(name);
+    return std::nullopt;
+  }
+  if (definition->name != name) {
+    report_->error(where, "unknown-machine", core::quote(name) + " is not a machine",
+                   "the machine in " + core::quote(name + ".json") + " is named " + core::quote(definition->name));
+    return std::nullopt;
+  }
+  return open(std::move(definition));
+}
+
+const Machine& Linker::machine(MachineIndex index) {
+  if (Draft* pending = draft(index); pending != nullptr && !std::exchange(pending->declared, true)) {
+    declare_values(*this, *pending);
+    declare_states(*this, *pending);
+  }
+  return *library_.machines[index];
+}
+
+const core::CppType* Linker::cpp_type_of(const Machine& owner) const {
+  return owner.cpp_type != no_index ? &library_.types->classes[owner.cpp_type] : nullptr;
+}
+
+std::optional<std::uint32_t> Linker::find_enum(std::string_view name) const {
+  const auto found = enum_indices_.find(name);
+  return found != enum_indices_.end() ? std::optional(found->second) : std::nullopt;
+}
+
+std::optional<Word> Linker::enum_member(std::uint32_t index, std::string_view member) {
+  ByName<Word>& members = enum_members_[index];
+  if (members.empty()) {
+    for (const core::EnumMember& each : library_.enums[index].members) {
+      members.emplace(each.name, each.value);
+    }
+  }
+  const auto found = members.find(member);
+  return found != members.end() ? std::optional(found->second) : std::nullopt;
+}
+
+std::uint32_t Linker::share_enum(core::Enum wanted) {
+  const auto placed = enum_indices_.emplace(wanted.name, static_cast<std::uint32_t>(library_.enums.size()));
+  if (placed.second) {
+    library_.enums.push_back(std::move(wanted));
+  }
+  return placed.first->second;
+}
+
+EventIndex Linker::share_event(Event wanted) {
+  const auto placed = event_indices_.emplace(wanted.name, static_cast<EventIndex>(library_.events.size()));
+  if (placed.second) {
+    library_.events.push_back(std::move(wanted));
+  }
+  return placed.first->second;
+}
+
+std::optional<StateIndex> Linker::find_state(MachineIndex owner, StateIndex from, std::string_view reference,
+                                             Location where) {
+  const Machine& searched = machine(owner);
+  const StateMatches matches = match_state(searched, from, reference);
+  if (matches.count == 1) {
+    return matches.first.front();
+  }
+  const Draft* pending = draft(owner);
+  const bool may_follow = pending != nullptr && matches.count == 0 &&
+                          (pending->states_unknown || pending->doubtful.contains(split_path(reference).back()));
+  if (!may_follow && !report_->full()) {
+    report_->add(explain_matches(searched, reference, matches, where));
+  }
+  return std::nullopt;
+}
+
+bool Linker::afford(Draft& owner, std::size_t bytes, Location where) {
+  if (owner.bytes <= max_machine_bytes && owner.bytes + bytes > max_machine_bytes) {
+    report_->error(where, "limit",
+                   "the machine's actions, transitions and expressions are past the limit of 768 MiB of memory");
+  }
+  owner.bytes += bytes;
+  return owner.bytes <= max_machine_bytes && !report_->full();
+}
+
+std::vector<std::string_view> machine_names(const Library& library) {
+  std::vector<std::string_view> names;
+  for (const auto& machine : library.machines) {
+    names.emplace_back(machine->name);
+  }
+  return names;
+}
+
+std::string suggest_or_list(std::string_view wrong, const std::vector<std::string_view>& names, std::string_view lead) {
+  std::string near = core::suggest(wrong, names);
+  if (!near.empty() || names.empty()) {
+    return near;
+  }
+  constexpr std::size_t most_shown = 10;
+  std::vector<std::string> quoted(names.size());
+  for (std::size_t index = 0; index < std::min(names.size(), most_shown); ++index) {
+    quoted[index] = core::quote(names[index]);
+  }
+  return std::string(lead) + " " + core::join_words(quoted, "and");
+}
+
+}  // namespace stance::model

@@ -1,0 +1,145 @@
+// The work in progress of one load: the machines being checked, and what they share.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <memory>
+#include <optional>
+#include <set>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/report.hpp"
+#include "model/definition.hpp"
+#include "model/library.hpp"
+#include "syntax/json.hpp"
+#include "syntax/object_reader.hpp"
+
+namespace stance::model {
+
+template <class Item>
+using ByName = std::map<std::string, Item, std::less<>>;
+using Names = std::set<std::string, std::less<>>;
+
+/// What has an error gets this type, which fits everywhere, so that no other error follows from it.
+inline constexpr Type unknown_type{};
+inline bool is_known(Type type) { return type.kind != Kind::nothing; }
+
+/// An event as one definition declares it.
+struct DraftEvent {
+  EventIndex index = 0;
+  Event event;
+  bool fields_known = true;
+};
+
+/// A machine that is being checked.
+struct Draft {
+  enum class Progress : std::uint8_t { waiting, checking, done };
+
+  MachineIndex index = 0;
+  std::shared_ptr<Machine> machine;
+  std::optional<syntax::ObjectReader> top;
+  bool declared = false;
+
+  ByName<DraftEvent> events;
+  ByName<std::optional<Word>> enum_defaults;  ///< The first member of each enum that it declares; empty after an error.
+  std::vector<syntax::ObjectReader> states;   ///< By StateIndex.
+  std::vector<syntax::Json> computed;         ///< These two are in the order of Machine::computed.
+  std::vector<Progress> progress;
+  std::size_t bytes = 0;  ///< About how much memory its actions, transitions and expressions take.
+
+  // What keeps one error from causing more.
+  Names broken;                  ///< Values that are declared twice, or under a reserved name.
+  Names doubtful;                ///< Words in parts that could not be read, which may have declared them.
+  bool members_unknown = false;  ///< Its `entity` is no known type.
+  bool states_unknown = false;   ///< A file that it includes could not be used.
+
+  /// Adds the keys and strings of a part that could not be read to `doubtful`.
+  void doubt(const syntax::Json& part);
+  /// The same for each value of an object that `reader` passed over.
+  void doubt_unread(const syntax::Json& object, const syntax::ObjectReader& reader);
+};
+
+class Linker {
+ public:
+  /// Without `documents`, it looks for no file.
+  Linker(Library base, DocumentCache* documents, core::Report& report);
+
+  core::Report& report() { return *report_; }
+  const Library& library() const { return library_; }
+  Library take_library() { return std::move(library_); }
+
+  /// Adds a machine; or with `index`, puts it in the place of another.
+  MachineIndex open(std::shared_ptr<const Definition> definition, MachineIndex index = no_index);
+  /// A definition that could not be read: naming it is no new error.
+  void note_unusable(const std::string& name) { unusable_.insert(name); }
+  /// Checks every machine that was opened, and those that they name.
+  void check_all();
+
+  std::optional<MachineIndex> loaded_machine(std::string_view name) const;
+  /// Reads NAME.json if need be, for `from`. Reports why there is none.
+  std::optional<MachineIndex> find_machine(std::string_view name, Location where, const Draft* from);
+  /// With its declarations and states, though perhaps not yet its computed values and behaviour.
+  const Machine& machine(MachineIndex index);
+  /// Null for a machine of an earlier load.
+  Draft* draft(MachineIndex index) { return index < drafts_.size() ? drafts_[index].get() : nullptr; }
+  /// Null if the machine has no `entity`.
+  const core::CppType* cpp_type_of(const Machine& owner) const;
+
+  std::optional<std::uint32_t> find_enum(std::string_view name) const;
+  std::optional<Word> enum_member(std::uint32_t index, std::string_view member);
+  /// Each gives the index of the one with that name, which is `wanted` only if there was none.
+  std::uint32_t share_enum(core::Enum wanted);
+  EventIndex share_event(Event wanted);
+
+  /// Reports a reference that does not lead to exactly one state.
+  std::optional<StateIndex> find_state(MachineIndex owner, StateIndex from, std::string_view reference, Location where);
+  /// Counts memory against the machine's limit. False if it is past that, or if no more errors will be kept.
+  bool afford(Draft& owner, std::size_t bytes, Location where);
+
+ private:
+  std::optional<MachineIndex> read_named_machine(const std::string& name, const std::string& path, Location where);
+
+  Library library_;
+  DocumentCache* documents_;
+  core::Report* report_;
+  std::vector<std::unique_ptr<Draft>> drafts_;
+  ByName<MachineIndex> machine_indices_;
+  ByName<std::uint32_t> enum_indices_;
+  ByName<EventIndex> event_indices_;
+  std::map<std::uint32_t, ByName<Word>> enum_members_;  ///< Of the enums that have been searched.
+  Names unusable_;
+};
+
+/// The place of the item with that name among items that are sorted by name.
+template <class Item>
+std::optional<std::uint32_t> find_sorted(const std::vector<Item>& items, std::string_view name) {
+  const auto found =
+      std::partition_point(items.begin(), items.end(), [&](const Item& item) { return item.name < name; });
+  const bool matches = found != items.end() && found->name == name;
+  return matches ? std::optional(static_cast<std::uint32_t>(found - items.begin())) : std::nullopt;
+}
+
+template <class Items>
+void append_names(std::vector<std::string_view>& names, const Items& items) {
+  for (const auto& item : items) {
+    names.emplace_back(item.name);
+  }
+}
+
+template <class Items>
+std::vector<std::string_view> names_in(const Items& items) {
+  std::vector<std::string_view> names;
+  append_names(names, items);
+  return names;
+}
+
+std::vector<std::string_view> machine_names(const Library& library);
+
+/// A near name if there is one, and otherwise "`lead` 'a', 'b' and 'c'".
+std::string suggest_or_list(std::string_view wrong, const std::vector<std::string_view>& names, std::string_view lead);
+
+}  // namespace stance::model

@@ -1,0 +1,263 @@
+#include "model/merge.hpp"
+
+#include <algorithm>
+#include <string>
+#include <vector>
+
+#include "core/text.hpp"
+#include "core/unicode.hpp"
+#include "syntax/snippet.hpp"
+#include "syntax/tokens.hpp"
+
+namespace stance::model {
+namespace {
+
+using syntax::Json;
+using syntax::JsonMember;
+
+/// A value's bytes with the comma after it, but not those of its items or members.
+std::size_t own_size(const Json& value) {
+  const bool is_container = value.kind == Json::Kind::array || value.kind == Json::Kind::object;
+  return is_container ? 2 : value.kind == Json::Kind::string ? value.string().size() + 3 : value.where.length + 1;
+}
+
+std::size_t key_size(const JsonMember& member) { return member.key.size() + 3; }
+
+/// A name, a state's path, a file's path or a number: text that cannot change the shape of an expression around it.
+bool is_plain_word(std::string_view text) {
+  const bool is_file_path = text.ends_with(".json") || text.find('/') != std::string_view::npos;
+  for (std::size_t at = syntax::end_of_name(text, 0); at < text.size(); at = syntax::end_of_name(text, at + 1)) {
+    if (text[at] != '.' && !(is_file_path && (text[at] == '/' || text[at] == '-'))) {
+      return core::parse_float(text).has_value();
+    }
+  }
+  return !text.empty();
+}
+
+class Instantiator {
+ public:
+  Instantiator(const core::Source& way, const Json* params, syntax::JsonStore& store, SizeBudget& budget,
+               core::Report& report)
+      : way_(way), params_(params), store_(store), budget_(budget), report_(report) {}
+
+  Json copy(const Json& value, std::size_t depth) {
+    Json moved = value;
+    moved.where.source = &way_;
+    if (!budget_.spend(own_size(value), moved.where)) {
+      return moved;
+    }
+    switch (value.kind) {
+      case Json::Kind::string: return copy_string(moved, depth);
+      case Json::Kind::array: return copy_array(moved, depth);
+      case Json::Kind::object: return copy_object(moved, depth);
+      default: return moved;
+    }
+  }
+
+ private:
+  Json copy_array(const Json& array, std::size_t depth) {
+    const std::span<Json> items = store_.items(array.items().size());
+    for (std::size_t index = 0; index < items.size(); ++index) {
+      items[index] = copy(array.items()[index], depth + 1);
+    }
+    return Json::of_items(array.where, items);
+  }
+
+  Json copy_object(const Json& object, std::size_t depth) {
+    const std::span<JsonMember> members = store_.members(object.members().size());
+    bool renamed = false;
+    for (std::size_t index = 0; index < members.size(); ++index) {
+      JsonMember& member = members[index] = object.members()[index];
+      member.where.source = &way_;
+      budget_.spend(key_size(member), member.where);
+      in_note_ = false;
+      if (has_params(member.key)) {
+        member.key = put_params_into(syntax::Snippet(Json::of_string(member.where, member.key)));
+        renamed = true;
+      }
+      in_note_ = (member.key == "note" || member.key == "$schema") && member.value.kind == Json::Kind::string;
+      member.value = copy(member.value, depth + 1);
+      in_note_ = false;
+    }
+    if (renamed) {
+      sort_again(members);
+    }
+    return Json::of_members(object.where, members);
+  }
+
+  void sort_again(std::span<JsonMember> members) {
+    std::sort(members.begin(), members.end(), [](const JsonMember& left, const JsonMember& right) {
+      return left.key != right.key ? left.key < right.key : left.where.offset < right.where.offset;
+    });
+    for (std::size_t index = 1; index < members.size(); ++index) {
+      if (members[index].key == members[index - 1].key) {
+        report_.error(members[index].where, "repeated-key",
+                      "with the params put in, the key " + core::quote(members[index].key) + " is repeated");
+      }
+    }
+  }
+
+  bool has_params(std::string_view text) const {
+    return params_ != nullptr && text.find('@') != std::string_view::npos;
+  }
+
+  Json copy_string(const Json& string, std::size_t depth) {
+    const std::string_view text = string.string();
+    if (!has_params(text)) {
+      return string;
+    }
+    const syntax::Snippet snippet(string);
+    if (text[0] != '@' || !core::is_name(text.substr(1)) || in_note_) {
+      return Json::of_string(string.where, store_.text(put_params_into(snippet)));
+    }
+    const Json* value = find_param(snippet, 0, text.size());
+    return value != nullptr && budget_.weigh(*value, depth) ? *value : string;
+  }
+
+  std::string put_params_into(const syntax::Snippet& snippet) {
+    const std::string_view text = snippet.text();
+    std::string result;
+    std::size_t done = 0;
+    for (std::size_t at = text.find('@'); at != std::string_view::npos && !report_.full();
+         at = text.find('@', at + 1)) {
+      const std::size_t end = syntax::end_of_name(text, at + 1);
+      const std::optional<std::string_view> word =
+          core::is_name(text.substr(at + 1, end - at - 1)) ? text_of_param(snippet, at, end) : std::nullopt;
+      if (word && !budget_.spend(word->size(), snippet.where())) {
+        break;
+      }
+      if (word) {
+        result.append(text.substr(done, at - done)).append(*word);
+        done = end;
+      }
+    }
+    return result.append(text.substr(done));
+  }
+
+  std::optional<std::string_view> text_of_param(const syntax::Snippet& snippet, std::size_t begin, std::size_t end) {
+    const Json* value = find_param(snippet, begin, end);
+    if (value == nullptr) {
+      return std::nullopt;
+    }
+    if (value->is_number() || value->kind == Json::Kind::boolean) {
+      return core::text_at(value->where);
+    }
+    if (is_plain_word(value->string())) {
+      return value->string();
+    }
+    if (!in_note_) {
+      const bool is_string = value->kind == Json::Kind::string;
+      report_.error(snippet.locate(begin, end), "bad-param",
+                    "inside a longer string or a key, the param " +
+                        core::quote(snippet.text().substr(begin, end - begin)) + " must be a name, a path or a number",
+                    "it is " + (is_string ? core::quote(value->string()) : std::string(syntax::describe(value->kind))));
+    }
+    return std::nullopt;
+  }
+
+  const Json* find_param(const syntax::Snippet& snippet, std::size_t begin, std::size_t end) {
+    const std::string_view name = snippet.text().substr(begin + 1, end - begin - 1);
+    const Json* value = params_->find(name);
+    if (value == nullptr && !in_note_ && !report_.full()) {
+      std::vector<std::string_view> given;
+      for (const JsonMember& param : params_->members()) {
+        given.push_back(param.key);
+      }
+      const std::string near = core::suggest(name, given);
+      report_.error(snippet.locate(begin, end), "missing-param", "the param " + core::quote(name) + " is not given",
+                    near.empty() ? "add it to \"params\" where this file is included" : near);
+    }
+    return value;
+  }
+
+  const core::Source& way_;
+  const Json* params_;
+  syntax::JsonStore& store_;
+  SizeBudget& budget_;
+  core::Report& report_;
+  bool in_note_ = false;  ///< Free text may hold an `@` that is no param.
+};
+
+}  // namespace
+
+bool SizeBudget::spend(std::size_t bytes, core::Location where) {
+  if (!spent_ && bytes > left_) {
+    spent_ = true;
+    report_->error(where, "limit",
+                   "with what it extends and includes, the definition's size is past the limit of 64 MiB");
+  }
+  left_ -= std::min(bytes, left_);
+  return !spent_;
+}
+
+bool SizeBudget::weigh(const Json& value, std::size_t depth) {
+  if (!spent_ && depth >= syntax::max_json_depth &&
+      (value.kind == Json::Kind::array || value.kind == Json::Kind::object)) {
+    spent_ = true;
+    report_->error(value.where, "limit", "with what it includes, the JSON nests deeper here than the limit of 256");
+  }
+  const auto weigh_item = [&](const Json& item) { return weigh(item, depth + 1); };
+  const auto weigh_member = [&](const JsonMember& member) {
+    return spend(key_size(member), member.where) && weigh(member.value, depth + 1);
+  };
+  return spend(own_size(value), value.where) && std::all_of(value.items().begin(), value.items().end(), weigh_item) &&
+         std::all_of(value.members().begin(), value.members().end(), weigh_member);
+}
+
+Json merge_patch(const Json& base, const Json& patch, syntax::JsonStore& store, SizeBudget& budget) {
+  const std::span<const JsonMember> old = base.members();
+  // A long chain of files would otherwise copy one large object again and again, for free.
+  if (patch.kind != Json::Kind::object || !budget.spend(4 * old.size(), patch.where)) {
+    return patch;
+  }
+  const std::span<JsonMember> merged = store.members(old.size() + patch.members().size());
+  std::size_t count = 0;
+  std::size_t next_old = 0;
+  for (const JsonMember& change : patch.members()) {
+    while (next_old < old.size() && old[next_old].key < change.key) {
+      merged[count++] = old[next_old++];
+    }
+    const Json before = next_old < old.size() && old[next_old].key == change.key ? old[next_old++].value : Json();
+    if (change.value.kind != Json::Kind::null) {
+      merged[count++] = {change.key, change.where, merge_patch(before, change.value, store, budget)};
+    }
+  }
+  while (next_old < old.size()) {
+    merged[count++] = old[next_old++];
+  }
+  return Json::of_members(patch.where, merged.first(count));
+}
+
+Json without(const Json& object, std::initializer_list<std::string_view> keys, syntax::JsonStore& store) {
+  const auto stays = [&](const JsonMember& member) {
+    return std::find(keys.begin(), keys.end(), member.key) == keys.end();
+  };
+  const std::span<const JsonMember> members = object.members();
+  const auto count = static_cast<std::size_t>(std::count_if(members.begin(), members.end(), stays));
+  if (count == members.size()) {
+    return object;
+  }
+  const std::span<JsonMember> kept = store.members(count);
+  std::copy_if(members.begin(), members.end(), kept.begin(), stays);
+  return Json::of_members(object.where, kept);
+}
+
+Json replace_member(const Json& object, std::string_view key, const Json& value, syntax::JsonStore& store) {
+  const std::span<JsonMember> members = store.members(object.members().size());
+  std::copy(object.members().begin(), object.members().end(), members.begin());
+  for (JsonMember& member : members) {
+    if (member.key == key) {
+      member.value = value;
+    }
+  }
+  return Json::of_members(object.where, members);
+}
+
+std::optional<Json> instantiate(const Json& file, const core::Source& way, const Json* params, syntax::JsonStore& store,
+                                SizeBudget& budget, core::Report& report) {
+  const std::size_t errors_before = report.count();
+  const Json copy = Instantiator(way, params, store, budget, report).copy(file, 0);
+  return report.count() == errors_before && !budget.spent() && !report.full() ? std::optional(copy) : std::nullopt;
+}
+
+}  // namespace stance::model

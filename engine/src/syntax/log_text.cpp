@@ -1,0 +1,49 @@
+#include "syntax/expression.hpp"
+
+namespace stance::syntax {
+namespace {
+
+/// The `}` that ends a value, which a quoted text in it may not do.
+std::size_t find_closing_brace(std::string_view text, std::size_t from) {
+  bool quoted = false;
+  for (std::size_t at = from; at < text.size(); ++at) {
+    quoted = quoted != (text[at] == '\'');
+    if (text[at] == '}' && !quoted) {
+      return at;
+    }
+  }
+  return std::string_view::npos;
+}
+
+}  // namespace
+
+LogText split_log_text(const Snippet& snippet, core::Report& report) {
+  const std::string_view text = snippet.text();
+  LogText split{{""}, {}};
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const char byte = text[at];
+    const bool is_brace = byte == '{' || byte == '}';
+    if (!is_brace || (at + 1 < text.size() && text[at + 1] == byte)) {
+      split.texts.back() += byte;
+      at += is_brace ? 1 : 0;
+      continue;
+    }
+    const std::size_t close = byte == '{' ? find_closing_brace(text, at + 1) : std::string_view::npos;
+    if (close == std::string_view::npos) {
+      report.error(snippet.locate(at, at + 1), "expression-syntax",
+                   byte == '{' ? "this '{' is never closed" : "this '}' closes nothing",
+                   "a value stands in { }; for a brace itself, write " + std::string(2, byte));
+      break;
+    }
+    if (split.values.size() == max_operations) {
+      report.error(snippet.where(), "limit", "this log is past the limit of 10,000 values");
+      break;
+    }
+    split.values.push_back(snippet.part(at + 1, close));
+    split.texts.emplace_back();
+    at = close;
+  }
+  return split;
+}
+
+}  // namespace stance::syntax

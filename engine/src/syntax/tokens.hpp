@@ -1,0 +1,35 @@
+// The words of an expression.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+namespace stance::syntax {
+
+struct Token {
+  enum class Kind : std::uint8_t {
+    end,
+    name,
+    integer,
+    floating,
+    text,    ///< With its quotes.
+    symbol,  ///< An operator or a bracket; also any character that has no meaning.
+    bad_number,
+    open_text,
+  };
+
+  Kind kind = Kind::end;
+  std::uint32_t begin = 0;
+  std::uint32_t end = 0;
+  std::string_view text;
+
+  bool is(std::string_view symbol) const { return kind == Kind::symbol && text == symbol; }
+};
+
+/// The first token at or after `from`.
+Token next_token(std::string_view text, std::size_t from);
+
+/// Just past the letters, digits and `_` that stand at `from`.
+std::size_t end_of_name(std::string_view text, std::size_t from);
+
+}  // namespace stance::syntax
