@@ -13,7 +13,7 @@
 #include "stance/value.hpp"
 
 namespace stance::syntax {
-class Json;
+struct Json;
 struct Document;
 }  // namespace stance::syntax
 
