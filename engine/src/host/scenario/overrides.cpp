@@ -30,18 +30,6 @@ Value parse_override(const std::string& text, core::Kind kind) {
   }
 }
 
-/// A constant has the type of its literal, so one number may replace another, just as in the file.
-Result<Value> constant_value(const Override& given, const model::Library& library, core::Type type) {
-  const Value value = parse_override(given.value, type.kind);
-  const bool is_number = value.kind() == Value::Kind::integer || value.kind() == Value::Kind::floating;
-  const bool wants_number = type.kind == core::Kind::integer || type.kind == core::Kind::floating;
-  if (wants_number != is_number || (type.kind == core::Kind::boolean && value.kind() != Value::Kind::boolean)) {
-    return core::refusal("type-mismatch",
-                         "expected " + model::type_name(library, type) + ", but found " + core::quote(given.value));
-  }
-  return type.kind == core::Kind::floating ? Value(value.as_float()) : value;
-}
-
 std::vector<std::string_view> settable_names(const model::Library& library, const model::Machine& machine) {
   std::vector<std::string_view> names;
   for (const model::Variable& var : machine.vars) {
@@ -79,12 +67,8 @@ Result<> sort_bare_name(const Override& given, const model::Library& library, Ov
     sorted.others.push_back(given);
   }
   if (constant != nullptr) {
-    const Result<Value> value = constant_value(given, library, constant->value.type);
-    if (!value) {
-      return value.error();
-    }
     std::erase_if(sorted.constants, [&](const NamedValue& earlier) { return earlier.name == given.name; });
-    sorted.constants.push_back({given.name, *value});
+    sorted.constants.push_back({given.name, parse_override(given.value, constant->value.type.kind)});
   }
   return {};
 }

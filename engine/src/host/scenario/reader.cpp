@@ -134,12 +134,10 @@ class ScenarioReader {
       errors_.error(name.where, "bad-name", core::quote(group.name) + " cannot be an entity's name",
                     core::is_reserved(group.name) ? "it is a reserved word"
                                                   : "a name is letters, digits and '_', with no digit first");
-      scenario_.entities_sound = false;
     } else if (!names_.insert(group.name).second) {
-      errors_.error(name.where, "duplicate-name", "an earlier entity is named " + core::quote(group.name));
-      scenario_.entities_sound = false;
+      errors_.error(name.where, "name-clash", "an earlier entity is named " + core::quote(group.name));
     } else if (group.count != 1) {
-      errors_.error(name.where, "duplicate-name", "a name is for one entity, and 'count' is not 1",
+      errors_.error(name.where, "name-clash", "a name is for one entity, and 'count' is not 1",
                     "without a name, they are MACHINE#1, MACHINE#2 and so on");
     }
   }
@@ -165,7 +163,6 @@ class ScenarioReader {
         errors_.error(object.where("count"), "limit", "this is past the limit of 10,000,000 entities in a world");
       }
       group.count = 0;
-      scenario_.entities_sound = false;
     }
     listed_ += group.count;
     scenario_.entities.push_back(group);

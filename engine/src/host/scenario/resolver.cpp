@@ -86,14 +86,14 @@ Result<core::Type> Resolver::settable(model::MachineIndex machine, std::string_v
   }
   if (find_sorted(owner.constants, name) != nullptr || find_sorted(owner.computed, name) != nullptr ||
       find_sorted(owner.uses, name) != nullptr) {
-    return core::refusal("read-only", quote(name) + " of " + quote(owner.name) + " cannot be set",
+    return core::refusal("not-assignable", quote(name) + " of " + quote(owner.name) + " cannot be set",
                          "only vars and fields can");
   }
   static const std::vector<core::Member> no_members;
   const auto& members = owner.cpp_type != core::no_index ? library_.types->classes[owner.cpp_type].members : no_members;
   if (const auto index = core::index_of(members, name)) {
     if (!members[*index].writable()) {
-      return core::refusal("read-only", quote(name) + " of " + quote(owner.name) + " is read-only");
+      return core::refusal("not-assignable", quote(name) + " of " + quote(owner.name) + " is read-only");
     }
     return members[*index].type;
   }
@@ -245,11 +245,27 @@ Message Resolver::message(const Step& step) {
 }
 
 model::Expression Resolver::condition(const Json& json) {
-  Result<model::Expression> checked = model::check_condition(library_, json, find_);
+  std::vector<std::string> strangers;
+  Result<model::Expression> checked = model::check_condition(library_, json, [&](std::string_view name) {
+    const std::optional<model::NamedEntity> found = find_(name);
+    if (!found) {
+      strangers.emplace_back(name);
+    }
+    return found;
+  });
   if (checked) {
     return std::move(*checked);
   }
-  errors_.add(checked.error().diagnostics);
+  // The checker cannot list the entities, so a near name has to come from here.
+  for (Diagnostic cause : checked.error().diagnostics) {
+    for (const std::string& name : strangers) {
+      if (cause.code == "unknown-name" && cause.message.find(quote(name)) != std::string::npos && may_suggest()) {
+        const std::string near = core::suggest(name, roster_.names());
+        cause.help = near.empty() ? cause.help : near;
+      }
+    }
+    errors_.add(std::move(cause));
+  }
   return {};
 }
 

@@ -80,7 +80,10 @@ Result<> Runner::prepare(const std::vector<std::string>& texts, const Loader& lo
     overrides = std::move(*sorted);
   }
   if (const auto loaded = host::load(world_, scenario_.machines, {overrides.constants}); !loaded) {
-    return all_errors(scenario_, loaded.error());
+    // If there was a trial, it has shown that the files are not to blame.
+    const Diagnostic& first = loaded.error().diagnostics.front();
+    return texts.empty() ? all_errors(scenario_, loaded.error())
+                         : core::refusal(wrong_call_code, "--set: " + first.message, first.help);
   }
   if (Result<> checked = check(scenario_, host::library_of(world_), loader); !checked) {
     return checked;
