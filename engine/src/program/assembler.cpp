@@ -1,0 +1,112 @@
+#include "program/assembler.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace stance::program {
+
+Assembler::Assembler(Program& program) : program_(program) {
+  program_.code.resize(first_address);
+  program_.sites.emplace_back();
+  for (Address exit = 0; exit < first_address; ++exit) {
+    labels_.push_back({false, exit});
+  }
+  constant(0);  // What an Operand that an instruction does not use points to.
+}
+
+Label Assembler::label() {
+  labels_.emplace_back();
+  return static_cast<Label>(labels_.size() - 1);
+}
+
+void Assembler::place(Label label) { open_.push_back(label); }
+
+Label Assembler::here() {
+  place(label());
+  return open_.back();
+}
+
+void Assembler::bind_open(Binding binding) {
+  for (const Label each : open_) {
+    labels_[each] = binding;
+  }
+  open_.clear();
+}
+
+void Assembler::emit(Instruction instruction, Label jump) {
+  bind_open({false, static_cast<Address>(program_.code.size())});
+  instruction.next = here();
+  instruction.jump = jump;
+  instruction.site = static_cast<std::uint32_t>(program_.sites.size() - 1);
+  program_.code.push_back(instruction);
+}
+
+void Assembler::test(const Instruction& instruction, bool when, Label target) {
+  emit(instruction, target);
+  if (!when) {
+    std::swap(program_.code.back().next, program_.code.back().jump);
+  }
+}
+
+void Assembler::go_to(Label target) { bind_open({true, target}); }
+
+void Assembler::set_site(core::Location where) { program_.sites.push_back(where); }
+
+Operand Assembler::constant(Word value) {
+  const auto found = constants_.try_emplace(value, static_cast<std::uint32_t>(program_.constants.size()));
+  if (found.second) {
+    program_.constants.push_back(value);
+  }
+  return {Space::constants, found.first->second};
+}
+
+Operand Assembler::string(const std::string& text) {
+  const auto offset = static_cast<std::uint32_t>(program_.constants.size());
+  program_.constants.push_back(0);
+  program_.strings.emplace_back(offset, text);
+  return {Space::constants, offset};
+}
+
+Operand Assembler::register_at(std::uint32_t number) {
+  program_.registers = std::max(program_.registers, number + 1);
+  return {Space::registers, number * register_stride};
+}
+
+Address Assembler::resolve(Label label) {
+  Label last = label;
+  while (labels_[last].is_alias) {
+    last = labels_[last].target;
+  }
+  // Shortening the chain keeps a long run of empty branches from taking quadratic time.
+  while (labels_[label].is_alias) {
+    label = std::exchange(labels_[label], labels_[last]).target;
+  }
+  return labels_[last].target;
+}
+
+void Assembler::finish() {
+  go_to(exit_done);
+  const auto fix = [this](auto&... labels) { ((labels = resolve(labels)), ...); };
+  const auto fix_all = [&](std::vector<Address>& labels) { std::for_each(labels.begin(), labels.end(), fix); };
+  for (Instruction& instruction : program_.code) {
+    fix(instruction.next, instruction.jump);
+  }
+  for (Perform& perform : program_.performs) {
+    fix(perform.value, perform.delay);
+    fix_all(perform.arguments);
+  }
+  for (StateCode& state : program_.states) {
+    fix(state.enter, state.exit, state.on_done);
+  }
+  for (TransitionCode& transition : program_.transitions) {
+    fix(transition.actions, transition.duration, transition.fire);
+    fix_all(transition.weights);
+  }
+  fix(program_.turn, program_.round, program_.unsettled);
+  fix_all(program_.tables);
+  fix_all(program_.handlers);
+  fix_all(program_.computed);
+  fix_all(program_.invariants);
+}
+
+}  // namespace stance::program

@@ -1,0 +1,54 @@
+// Builds a Program's code from instructions and labels.
+#pragma once
+
+#include <cstdint>
+#include <unordered_map>
+#include <vector>
+
+#include "program/program.hpp"
+
+namespace stance::program {
+
+/// Until finish(), every Address in the program is a label. The three exits are their own labels.
+using Label = Address;
+
+class Assembler {
+ public:
+  explicit Assembler(Program& program);
+
+  Label label();
+  void place(Label label);
+  /// A label, placed here.
+  Label here();
+
+  /// Appends an instruction that goes on to whatever comes next.
+  void emit(Instruction instruction, Label jump = exit_done);
+  /// Appends a test that goes to `target` if its result is `when`.
+  void test(const Instruction& instruction, bool when, Label target);
+  /// This costs no instruction: those that would go on to it go to `target` instead.
+  void go_to(Label target);
+
+  /// Faults of the instructions that follow are reported at `where`.
+  void set_site(core::Location where);
+  Operand constant(Word value);
+  Operand string(const std::string& text);
+  Operand register_at(std::uint32_t number);
+
+  void finish();
+
+ private:
+  struct Binding {
+    bool is_alias = false;
+    std::uint32_t target = 0;  ///< An address, or another label.
+  };
+
+  void bind_open(Binding binding);
+  Address resolve(Label label);
+
+  Program& program_;
+  std::vector<Binding> labels_;
+  std::vector<Label> open_;  ///< Labels that mean whatever comes next.
+  std::unordered_map<Word, std::uint32_t> constants_;
+};
+
+}  // namespace stance::program

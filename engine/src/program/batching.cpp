@@ -1,0 +1,151 @@
+#include "program/batching.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "core/text.hpp"
+#include "program/walk.hpp"
+
+namespace stance::program {
+namespace {
+
+/// Finds the first place where one entity's code could see or change another of the same machine.
+class ObstacleSearch {
+ public:
+  ObstacleSearch(const model::Library& library, model::MachineIndex machine)
+      : library_(library), index_(machine), machine_(*library.machines[machine]) {}
+
+  const std::optional<Obstacle>& found() const { return found_; }
+
+  void actions(const model::Actions& block) {
+    for_each_action(block, [&](const model::Action& action) {
+      for_each_expression(action, [&](const model::Expression& each) { expression(each, index_); });
+      if (action.kind == model::ActionKind::call) {
+        require_local(class_of(index_).functions[action.index], action.where);
+      } else if (action.kind == model::ActionKind::assign && action.place.is_member) {
+        require_local(class_of(index_).members[action.place.index], action.where);
+      }
+    });
+  }
+
+  void transition(const model::Transition& tried) {
+    expression(tried.guard, index_);
+    for (const model::PickEntry& entry : tried.pick) {
+      expression(entry.weight, index_);
+    }
+    actions(tried.actions);
+  }
+
+  /// `owner` is the machine in which it is written.
+  void expression(const model::Expression& searched, model::MachineIndex owner) {
+    using model::Op;
+    for (const model::Node& node : searched.nodes) {
+      if (node.op == Op::query) {
+        require_local(class_of(owner).functions[node.index], searched.where);
+      } else if (node.op >= Op::var && node.op <= Op::in) {
+        read(searched, node, owner);
+      }
+    }
+  }
+
+ private:
+  const core::CppType& class_of(model::MachineIndex machine) const {
+    return library_.types->classes[library_.machines[machine]->cpp_type];
+  }
+
+  void note(core::Location where, std::string reason, std::string help) {
+    if (!found_) {
+      found_ = Obstacle{where, std::move(reason), std::move(help)};
+    }
+  }
+
+  template <class Registered>
+  void require_local(const Registered& registered, core::Location where) {
+    if (!registered.local) {
+      note(where, core::quote(registered.name) + " is not registered as local, so it may touch any entity",
+           "if it touches only its own entity, register it with stance::local");
+    }
+  }
+
+  void read(const model::Expression& searched, const model::Node& node, model::MachineIndex owner) {
+    const bool own = reads_own(searched, node);
+    const core::Type ref =
+        own ? core::Type{core::Kind::ref, core::RefTo::machine, owner} : searched.nodes[node.operands[0]].type;
+    const bool by_machine = ref.ref_to == core::RefTo::machine;
+    if (!own && ref.index == (by_machine ? index_ : machine_.cpp_type)) {
+      note(searched.where, "this may read another entity of " + core::quote(machine_.name),
+           "have that entity send what this one needs in a message");
+    } else if (node.op == model::Op::member) {
+      require_local((by_machine ? class_of(ref.index) : library_.types->classes[ref.index]).members[node.index],
+                    searched.where);
+    } else if (node.op == model::Op::computed && searched_computed_.emplace(ref.index, node.index).second) {
+      expression(library_.machines[ref.index]->computed[node.index].value, ref.index);
+    }
+  }
+
+  const model::Library& library_;
+  model::MachineIndex index_;
+  const model::Machine& machine_;
+  std::set<std::pair<model::MachineIndex, std::uint32_t>> searched_computed_;
+  std::optional<Obstacle> found_;
+};
+
+/// The events that settling may come to handle. Other events arrive only as messages, which go in order.
+std::vector<bool> settled_events(const model::Library& library, const model::Machine& machine) {
+  std::vector<bool> events(library.events.size());
+  bool any = false;
+  for_each_action(machine, [&](const model::Action& action) {
+    if (action.kind == model::ActionKind::raise) {
+      events[action.index] = true;
+    } else if (action.kind == model::ActionKind::call) {
+      any |= library.types->classes[machine.cpp_type].functions[action.index].takes_context;
+    } else if (action.kind == model::ActionKind::assign && action.place.is_member) {
+      any |= !library.types->classes[machine.cpp_type].members[action.place.index].is_field;
+    }
+  });
+  for (const model::State& state : machine.states) {
+    for (const model::EventIndex event : state.defers) {
+      events[event] = true;
+    }
+  }
+  return any ? std::vector<bool>(events.size(), true) : events;
+}
+
+}  // namespace
+
+Batching plan_batching(const model::Library& library, model::MachineIndex machine) {
+  const model::Machine& planned = *library.machines[machine];
+  const std::vector<bool> settled = settled_events(library, planned);
+  const auto is_delivered = [&](const model::Transition& transition) {
+    return transition.is_timer() || (transition.trigger == model::Trigger::event && !transition.on_done &&
+                                     std::none_of(transition.events.begin(), transition.events.end(),
+                                                  [&](model::EventIndex event) { return settled[event]; }));
+  };
+
+  ObstacleSearch search(library, machine);
+  for (const model::State& state : planned.states) {
+    search.actions(state.update);
+    for (const model::TransitionIndex index : state.transitions) {
+      if (!is_delivered(planned.transitions[index])) {
+        search.transition(planned.transitions[index]);
+      }
+    }
+    // No step enters or leaves the root.
+    if (state.parent != core::no_index) {
+      search.actions(state.enter);
+      search.actions(state.exit);
+      for (const model::TransitionIndex index : state.transitions) {
+        search.expression(planned.transitions[index].duration, machine);
+      }
+    }
+  }
+  Batching plan{search.found(), {}};
+  for (const model::Transition& transition : planned.transitions) {
+    search.expression(transition.duration, machine);
+    search.transition(transition);
+  }
+  plan.settling = search.found();
+  return plan;
+}
+
+}  // namespace stance::program

@@ -1,0 +1,119 @@
+#include <map>
+
+#include "program/expressions.hpp"
+#include "program/turns.hpp"
+
+namespace stance::program {
+namespace {
+
+Label compile_block(Unit& unit, const model::Actions& actions) {
+  const Label entry = unit.out.here();
+  compile_actions(unit, actions);
+  unit.out.go_to(exit_done);
+  return entry;
+}
+
+void compile_settling(Unit& unit, Selector& selector) {
+  std::vector<TransitionIndex> immediates;
+  std::map<model::EventIndex, std::vector<TransitionIndex>> handlers;
+  for (const model::State& state : unit.machine.states) {
+    for (const TransitionIndex index : state.transitions) {
+      const model::Transition& transition = unit.machine.transitions[index];
+      if (transition.trigger == model::Trigger::immediate) {
+        immediates.push_back(index);
+      }
+      for (const model::EventIndex event : transition.events) {
+        handlers[event].push_back(index);
+      }
+    }
+  }
+  Program& program = unit.program;
+  program.unsettled = unit.out.here();
+  selector.immediates(immediates, true);
+  unit.out.go_to(exit_done);
+
+  program.round = unit.out.here();
+  selector.immediates(immediates, false);
+  unit.out.emit({Opcode::next_event}, exit_done);
+  unit.out.go_to(exit_again);
+  for (const auto& handler : handlers) {
+    program.handlers.resize(handler.first + 1, exit_again);
+    program.handlers.back() = unit.out.here();
+    selector.event(handler.second);
+  }
+}
+
+StateCode compile_state(Unit& unit, Selector& selector, const model::State& state) {
+  std::vector<TransitionIndex> on_done;
+  for (const TransitionIndex index : state.transitions) {
+    if (unit.machine.transitions[index].on_done) {
+      on_done.push_back(index);
+    }
+  }
+  const StateCode code{compile_block(unit, state.enter), compile_block(unit, state.exit), unit.out.here()};
+  selector.take_first(on_done);
+  unit.out.go_to(exit_again);
+  return code;
+}
+
+TransitionCode compile_transition(Unit& unit, Selector& selector, TransitionIndex index) {
+  const model::Transition& transition = unit.machine.transitions[index];
+  unit.transition = &transition;
+  TransitionCode code{
+      compile_block(unit, transition.actions), compile_routine(unit, transition.duration), exit_done, {}};
+  for (const model::PickEntry& entry : transition.pick) {
+    code.weights.push_back(compile_routine(unit, entry.weight));
+  }
+  if (transition.is_timer()) {
+    code.fire = unit.out.here();
+    selector.take_first({&index, 1});
+    unit.out.go_to(exit_done);
+  }
+  return code;
+}
+
+}  // namespace
+
+Program compile(const model::Library& library, model::MachineIndex machine, const Layout& layout, Variant variant) {
+  Program program;
+  program.variant = variant;
+  Unit unit{library, *library.machines[machine], layout, program};
+  StepCompiler steps(unit);
+  Selector selector(unit, steps);
+  program.turn = compile_turn(unit, selector, steps);
+  compile_settling(unit, selector);
+  for (const model::State& state : unit.machine.states) {
+    program.states.push_back(compile_state(unit, selector, state));
+  }
+  for (TransitionIndex index = 0; index < unit.machine.transitions.size(); ++index) {
+    program.transitions.push_back(compile_transition(unit, selector, index));
+  }
+  for (const model::Computed& computed : unit.machine.computed) {
+    program.computed.push_back(compile_routine(unit, computed.value));
+  }
+  for (const model::Expression& invariant : unit.machine.invariants) {
+    program.invariants.push_back(compile_routine(unit, invariant));
+  }
+  compile_performs(unit);
+  unit.out.finish();
+  return program;
+}
+
+Program compile_parts(const model::Library& library, model::MachineIndex machine, const Layout* layout,
+                      const model::Expression& expression, const std::vector<std::uint32_t>& nodes) {
+  const model::Machine no_machine;
+  const Layout no_layout;
+  Program program;
+  program.variant = Variant::traced;
+  Unit unit{library, machine == no_index ? no_machine : *library.machines[machine],
+            layout == nullptr ? no_layout : *layout, program};
+  for (const std::uint32_t node : nodes) {
+    program.computed.push_back(unit.out.here());
+    ExpressionCompiler(unit, expression, exit_failed).value_into(unit.out.register_at(0), node, 0);
+    unit.out.go_to(exit_done);
+  }
+  unit.out.finish();
+  return program;
+}
+
+}  // namespace stance::program

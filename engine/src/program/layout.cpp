@@ -1,0 +1,138 @@
+#include "program/layout.hpp"
+
+#include <algorithm>
+
+#include "program/walk.hpp"
+
+namespace stance::program {
+namespace {
+
+constexpr std::size_t cache_line = 64;
+constexpr std::size_t chunk_budget = std::size_t{1} << 20U;  // bytes
+
+struct Usage {
+  std::uint32_t tracks = 0;
+  std::uint32_t timers = 0;
+};
+
+/// Gives tracks and timer slots to `index` and its descendants, from `next` on, and returns the first that stay free.
+Usage share_out(const model::Machine& machine, Layout& layout, StateIndex index, Usage next) {
+  const model::State& state = machine.states[index];
+  StateLayout& placed = layout.states[index];
+  placed.track = next.tracks++;
+  placed.first_timer = next.timers;
+  next.timers += static_cast<std::uint32_t>(placed.timers.size());
+  Usage most = next;
+  std::uint32_t rank = 0;
+  for (const StateIndex child : state.children) {
+    layout.states[child].rank = ++rank;
+    const Usage used = share_out(machine, layout, child, state.has_regions ? most : next);
+    most = {std::max(most.tracks, used.tracks), std::max(most.timers, used.timers)};
+  }
+  return most;
+}
+
+/// The state's children must have been described.
+void describe_state(const model::Machine& machine, Layout& layout, StateIndex index) {
+  const model::State& state = machine.states[index];
+  StateLayout& placed = layout.states[index];
+  placed.busy = !state.update.empty();
+  for (const TransitionIndex each : state.transitions) {
+    const model::Transition& transition = machine.transitions[each];
+    const bool immediate = transition.trigger == model::Trigger::immediate;
+    if (transition.is_timer()) {
+      placed.timers.push_back(each);
+    }
+    placed.busy |= immediate || transition.trigger == model::Trigger::polled;
+    layout.has_immediates |= immediate;
+    layout.remembers |= transition.keep_time;
+  }
+  layout.has_defers |= !state.defers.empty();
+
+  std::size_t always_busy = 0;
+  std::size_t completing = 0;
+  placed.busy_within = placed.busy;
+  for (const StateIndex child : state.children) {
+    placed.busy_within |= layout.states[child].busy_within;
+    always_busy += layout.states[child].always_busy ? 1 : 0;
+    completing += (state.has_regions ? layout.states[child].can_complete : machine.states[child].final) ? 1 : 0;
+  }
+  const std::size_t all = state.children.size();
+  placed.always_busy = placed.busy || (always_busy > 0 && (state.has_regions || always_busy == all));
+  placed.can_complete = completing > 0 && (!state.has_regions || completing == all);
+}
+
+void describe_actions(const model::Machine& machine, Layout& layout) {
+  for_each_action(machine, [&](const model::Action& action) {
+    if (action.kind == model::ActionKind::cancel) {
+      layout.cancelled.push_back(action.index);
+    }
+    for_each_expression(action, [&](const model::Expression& expression) {
+      for (const model::Node& node : expression.nodes) {
+        layout.remembers |= node.op == model::Op::resumed;
+      }
+    });
+  });
+  std::sort(layout.cancelled.begin(), layout.cancelled.end());
+}
+
+void place_columns(const model::Machine& machine, Layout& layout, std::size_t lanes) {
+  layout.lanes = static_cast<std::uint32_t>(lanes);
+  layout.columns.clear();
+  layout.bytes = 0;
+  const auto add = [&](std::size_t width) {
+    const std::size_t offset = layout.bytes;
+    if (width > 0) {
+      layout.columns.push_back({offset, width});
+      layout.bytes += (width * lanes + sizeof(Word) - 1) / sizeof(Word) * sizeof(Word);
+      // Without the gap, one lane of every column would fall into the same cache set.
+      layout.bytes += lanes == max_lanes ? cache_line : 0;
+    }
+    return offset;
+  };
+  layout.tags = add(sizeof(Word));
+  layout.slots = add(sizeof(std::uint32_t));
+  layout.streams = add(sizeof(Word));
+  layout.objects = add(machine.cpp_type == no_index ? 0 : sizeof(void*));
+  layout.timers = add(layout.timer_slots * sizeof(Timer));
+  for (std::size_t& var : layout.vars) {
+    var = add(sizeof(Word));
+  }
+  for (Track& track : layout.tracks) {
+    track.state = add(&track == layout.tracks.data() ? 0 : sizeof(std::uint16_t));
+    track.entered = add(sizeof(Flicks));
+  }
+  for (StateIndex index = 0; index < machine.states.size(); ++index) {
+    const std::size_t children = machine.states[index].has_regions ? 0 : machine.states[index].children.size();
+    StateLayout& placed = layout.states[index];
+    if (children > 0) {
+      placed.trail.width = children <= max_packed_children ? sizeof(Word) : (children + 2) * sizeof(std::uint16_t);
+      placed.trail.offset = add(placed.trail.width);
+    }
+    if (layout.remembers) {
+      placed.visit = add(sizeof(Visit));
+      placed.kept_timers = add(placed.timers.size() * sizeof(KeptTimer));
+    }
+  }
+}
+
+}  // namespace
+
+Layout lay_out(const model::Machine& machine, std::size_t lanes) {
+  Layout layout;
+  layout.states.resize(machine.states.size());
+  layout.vars.resize(machine.vars.size());
+  for (auto index = static_cast<StateIndex>(machine.states.size()); index-- > 0;) {
+    describe_state(machine, layout, index);
+  }
+  describe_actions(machine, layout);
+  const Usage usage = share_out(machine, layout, model::root, {});
+  layout.tracks.resize(usage.tracks);
+  layout.timer_slots = usage.timers;
+
+  place_columns(machine, layout, 1);
+  place_columns(machine, layout, std::clamp<std::size_t>(std::min(lanes, chunk_budget / layout.bytes), 2, max_lanes));
+  return layout;
+}
+
+}  // namespace stance::program

@@ -1,0 +1,100 @@
+// Where a machine's entities keep their data.
+//
+// Entities live in chunks. A chunk is one block of memory that holds a column for each datum, and an entity is a
+// *lane* through those columns. A row is plain bytes, so moving or copying it needs no knowledge of what it means.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "core/time.hpp"
+#include "model/library.hpp"
+
+namespace stance::program {
+
+using core::Flicks;
+using core::no_index;
+using core::Word;
+using model::StateIndex;
+using model::TransitionIndex;
+
+/// The most entities in a chunk, and so in a batch.
+inline constexpr std::uint32_t max_lanes = 512;
+
+/// A trail of up to this many children is one word, a nibble a child.
+inline constexpr std::size_t max_packed_children = 15;
+
+struct Timer {
+  Flicks due = core::never;  ///< `never` if it is spent or not running.
+  Flicks started = 0;
+  TransitionIndex transition = 0;
+};
+
+/// Where a timer stood when its state was left, for `keep_time`.
+struct KeptTimer {
+  Flicks remaining = 0;  ///< `never` if it was spent.
+  Flicks elapsed = 0;
+};
+
+/// What is remembered of a state that is not active, for `resumed` and `keep_time`.
+struct Visit {
+  Flicks elapsed = 0;
+  bool happened = false;
+  bool timed = false;  ///< Whether `elapsed` and its KeptTimers were written.
+};
+
+struct Column {
+  std::size_t offset = 0;  ///< Bytes into a chunk.
+  std::size_t width = 0;   ///< Bytes a lane.
+};
+
+/// States that are never active together share a track, which holds the one that is active (or 0) and its entry time.
+struct Track {
+  std::size_t state = 0;  ///< Column offsets. Track 0 is the root's, and has only `entered`.
+  std::size_t entered = 0;
+};
+
+struct StateLayout {
+  std::uint32_t track = 0;
+  std::uint32_t rank = 0;  ///< Its place among its parent's children, from 1.
+  Column trail;            ///< Of a state with `states`.
+  std::size_t visit = 0;
+  /// States that are never active together share timer slots too. Active timers lie in the order in which they fire.
+  std::uint32_t first_timer = 0;
+  std::vector<TransitionIndex> timers;
+  std::size_t kept_timers = 0;  ///< A column with one KeptTimer for each of `timers` in a lane.
+  bool busy = false;            ///< It has an `update`, or a polled or immediate transition.
+  bool busy_within = false;     ///< It or a descendant is busy.
+  bool always_busy = false;     ///< Whenever it is active, it or an active descendant is busy.
+  bool can_complete = false;
+};
+
+struct Layout {
+  std::uint32_t lanes = 0;  ///< In a chunk.
+  std::size_t bytes = 0;    ///< Of a chunk.
+  std::vector<Column> columns;
+
+  std::size_t tags = 0;
+  std::size_t slots = 0;
+  std::size_t streams = 0;
+  std::size_t objects = 0;  ///< Only with an `entity` type.
+  std::size_t timers = 0;   ///< `timer_slots` Timers in a lane.
+  std::uint32_t timer_slots = 0;
+  std::vector<std::size_t> vars;
+  std::vector<Track> tracks;
+  std::vector<StateLayout> states;
+
+  bool remembers = false;  ///< The machine uses `resumed` or `keep_time`, so states have a Visit and KeptTimers.
+  bool has_immediates = false;
+  bool has_defers = false;
+  std::vector<model::EventIndex> cancelled;  ///< The events that it cancels, sorted.
+
+  /// Whether an entity needs its turn in some states and not in others.
+  bool can_sleep() const { return states.front().busy_within && !states.front().always_busy; }
+};
+
+/// `lanes` is the wish; a machine with very wide rows gets fewer, so that one entity does not cost 512 rows.
+Layout lay_out(const model::Machine& machine, std::size_t lanes);
+
+}  // namespace stance::program

@@ -1,0 +1,34 @@
+// What the parts of the compiler share while they compile one machine.
+#pragma once
+
+#include <unordered_map>
+
+#include "program/assembler.hpp"
+
+namespace stance::program {
+
+struct Unit {
+  const model::Library& library;
+  const model::Machine& machine;
+  const Layout& layout;
+  Program& program;
+  Assembler out{program};
+  /// The transition whose guard or actions are being compiled, which gives `event` its meaning.
+  const model::Transition* transition = nullptr;
+
+  struct Performed {
+    std::uint32_t index = 0;
+    const model::Transition* transition = nullptr;
+  };
+  /// An action that is compiled in several places has one entry in Program::performs.
+  std::unordered_map<const model::Action*, Performed> performed = {};
+
+  bool traced() const { return program.variant == Variant::traced; }
+  const core::CppType& cpp_type() const { return library.types->classes[machine.cpp_type]; }
+  /// Whether instructions may reach into the object for this member, without its accessors.
+  bool is_direct(const core::Member& member) const { return member.storage != core::Storage::none && !traced(); }
+};
+
+inline Operand row_at(std::size_t column) { return {Space::row, static_cast<std::uint32_t>(column / sizeof(Word))}; }
+
+}  // namespace stance::program
