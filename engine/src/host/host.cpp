@@ -1,0 +1,143 @@
+#include "host/host.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "core/files.hpp"
+#include "core/text.hpp"
+
+namespace stance::host {
+
+Host::Host(const Registry& types, WorldOptions options) : engine(std::move(options), observers) {
+  engine.library = model::empty_library(core::freeze(types));
+  looker.quiet = true;
+}
+
+model::ReadFile Host::reader() const {
+  if (engine.options.loader) {
+    return engine.options.loader;
+  }
+  return [](const std::string& path) { return core::read_file(path); };
+}
+
+void Host::extend(model::Library library) {
+  engine.library = std::move(library);
+  while (engine.pools.size() < engine.library.machines.size()) {
+    auto pool = std::make_unique<runtime::Pool>();
+    pool->index = static_cast<model::MachineIndex>(engine.pools.size());
+    equip(*pool);
+    engine.pools.push_back(std::move(pool));
+  }
+  handles.refresh(engine.library);
+  choose_code();
+}
+
+void Host::equip(runtime::Pool& pool) {
+  pool.machine = engine.library.machines[pool.index];
+  const model::Machine& machine = *pool.machine;
+  const std::size_t lanes = engine.options.batch_size != 0 ? engine.options.batch_size : program::max_lanes;
+  pool.type = machine.cpp_type != core::no_index ? &engine.library.types->classes[machine.cpp_type] : nullptr;
+  pool.layout = std::make_unique<const program::Layout>(program::lay_out(machine, lanes));
+  pool.spare_chunks.clear();
+  pool.variants = {};
+  pool.usual = pool.traced = nullptr;
+  pool.uses.assign(machine.uses.size(), 0);
+  engine.link_uses(pool);
+  pool.initial_vars.clear();
+  for (const model::Variable& var : machine.vars) {
+    const bool is_text = var.value.type.kind == core::Kind::string;
+    pool.initial_vars.push_back(is_text ? engine.strings.intern(var.value.text) : var.value.bits);
+  }
+  engine.has_cancels |= !pool.layout->cancelled.empty();
+  plans.resize(engine.library.machines.size());
+  plans[pool.index] = program::plan_batching(engine.library, pool.index);
+}
+
+const runtime::Executable* Host::variant_of(runtime::Pool& pool, program::Variant variant) {
+  auto& code = pool.variants[static_cast<std::size_t>(variant)];
+  if (!code) {
+    code = runtime::make_executable(program::compile(engine.library, pool.index, *pool.layout, variant),
+                                    pool.machine.get(), pool.uses.data(), engine.strings);
+    engine.main.prepare(code->program, pool.layout.get());
+    looker.prepare(code->program, nullptr);
+  }
+  return code.get();
+}
+
+void Host::choose_code() {
+  observers_changed_ = busy;
+  if (busy) {
+    return;
+  }
+  for (const Entity entity : std::exchange(watched_, {})) {
+    if (const runtime::Row row = row_of(entity); row && row.has(runtime::flag::watched)) {
+      row.set(runtime::flag::watched, false);
+      --row.chunk->watched;
+    }
+  }
+  bool traces_all = engine.tap != nullptr;
+  engine.usual_logs = engine.watched_logs = LogLevel::off;
+  for (const Observers::Entry& entry : observers.tidy()) {
+    const ObserveOptions& options = entry.options;
+    engine.watched_logs = std::min(engine.watched_logs, options.logs);
+    if (!options.only) {
+      engine.usual_logs = std::min(engine.usual_logs, options.logs);
+      traces_all |= options.states || options.why;
+    } else if (const runtime::Row row = row_of(options.only); row && !row.has(runtime::flag::watched)) {
+      row.set(runtime::flag::watched);
+      ++row.chunk->watched;
+      watched_.push_back(options.only);
+    }
+  }
+  using program::Variant;
+  const Variant usual = traces_all                           ? Variant::traced
+                        : engine.usual_logs != LogLevel::off ? Variant::logged
+                                                             : Variant::quiet;
+  for (const auto& pool : engine.pools) {
+    pool->usual = variant_of(*pool, usual);
+    pool->traced = nullptr;
+    pool->batches_turns = !traces_all && !plans[pool->index].turns;
+    pool->batches_settling = !traces_all && !plans[pool->index].settling;
+  }
+  for (const Entity entity : watched_) {
+    runtime::Pool& pool = row_of(entity).pool();
+    pool.traced = variant_of(pool, Variant::traced);
+  }
+}
+
+void Host::conclude() {
+  if (observers_changed_) {
+    choose_code();
+  }
+  if (const std::exception_ptr thrown = observers.take_exception()) {
+    std::rethrow_exception(thrown);
+  }
+}
+
+runtime::Effect& Host::begin(runtime::Effect::Kind kind) {
+  runtime::Row from;
+  if (const Context* calling = engine.main.calling) {
+    from = {static_cast<runtime::Chunk*>(detail::ContextAccess::chunk(*calling)),
+            detail::ContextAccess::lane(*calling)};
+  }
+  return engine.main.begin(kind, from);
+}
+
+Error no_such_entity() {
+  return core::refusal("no-such-entity", "the entity is none, has been removed, or is of another world");
+}
+
+Error no_such_machine() {
+  return core::refusal("no-such-machine", "the machine's handle is empty, or is of another world");
+}
+
+Error not_local(std::string_view call) {
+  return core::refusal("not-local", "a function that is registered as local may not call World::" + std::string(call),
+                       "use its Context, or register it without stance::local");
+}
+
+Error unknown_name(std::string_view name, const std::string& what, const std::vector<std::string_view>& known) {
+  return core::refusal("unknown-name", core::quote(name) + " is not " + what, core::suggest(name, known));
+}
+
+}  // namespace stance::host

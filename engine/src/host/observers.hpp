@@ -1,0 +1,56 @@
+// Passes what the runtime reports on to the game's observers.
+#pragma once
+
+#include <exception>
+#include <vector>
+
+#include "runtime/engine.hpp"
+
+namespace stance::host {
+
+class Host;
+
+class Observers final : public runtime::Listener {
+ public:
+  struct Entry {
+    Observer* observer = nullptr;  ///< Null once it is taken off; the list may be in use then.
+    ObserveOptions options;
+  };
+
+  explicit Observers(Host& host) : host_(&host) {}
+
+  void add(Observer& observer, const ObserveOptions& options);
+  void remove(Observer& observer);
+  /// Drops the entries that have been taken off, and gives the rest. No observer may be running.
+  const std::vector<Entry>& tidy();
+
+  void ticked() {
+    if (!entries_.empty()) {
+      tell_of_tick();
+    }
+  }
+  /// The first exception that an observer has thrown since this was last called.
+  std::exception_ptr take_exception();
+  bool has_exception() const { return static_cast<bool>(thrown_); }
+
+  void entered(const runtime::Actor& actor, model::StateIndex state) override;
+  void exited(const runtime::Actor& actor, model::StateIndex state) override;
+  void took(const runtime::Actor& actor, model::TransitionIndex transition) override;
+  void rejected(const runtime::Actor& actor, model::TransitionIndex transition, program::Reason reason) override;
+  void received(const runtime::Actor& actor, const runtime::Event& event) override;
+  void logged(runtime::Row row, LogLevel level, std::string_view text) override;
+  void faulted(runtime::Row row, core::Location where, std::string_view message) override;
+
+ private:
+  template <class Wants, class Tell>
+  void tell(const Wants& wants, const Tell& call);
+  template <class Tell>
+  void tell_of_states(Entity entity, const Tell& call);
+  void tell_of_tick();
+
+  Host* host_;
+  std::vector<Entry> entries_;
+  std::exception_ptr thrown_;
+};
+
+}  // namespace stance::host

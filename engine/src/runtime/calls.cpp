@@ -1,0 +1,84 @@
+#include "runtime/calls.hpp"
+
+#include <cmath>
+#include <exception>
+#include <utility>
+
+#include "runtime/engine.hpp"
+
+namespace stance::runtime {
+namespace {
+
+/// A member's accessors take at most one value, and give at most one.
+bool access(Worker& worker, Row row, const program::Callee& callee, Word& value, std::string& why) {
+  std::array<Word, max_lanes> results;  // NOLINT(cppcoreguidelines-pro-type-member-init): one lane is used
+  const auto lane = static_cast<std::uint16_t>(row.lane);
+  results[lane] = value;
+  const detail::Argument argument{&value, 0};
+  detail::Call call{.lanes = &lane, .count = 1, .arguments = &argument, .results = results.data()};
+  auto thrown = invoke(worker, *row.chunk, callee, call);
+  if (thrown) {
+    why = std::move(*thrown);
+  }
+  value = results[lane];
+  return !thrown;
+}
+
+}  // namespace
+
+std::string describe_exception(const std::string& thrower) {
+  try {
+    throw;
+  } catch (const std::exception& exception) {
+    return thrower + " threw: " + exception.what();
+  } catch (...) {
+    return thrower + " threw something that is no std::exception";
+  }
+}
+
+std::optional<std::string> invoke(Worker& worker, Chunk& chunk, const program::Callee& callee, detail::Call& call) {
+  Context context;
+  detail::ContextAccess::aim(context, &worker, &chunk, core::as_float(worker.clock[program::clock_dt]),
+                             core::as_float(worker.clock[program::clock_now]));
+  call.callable = callee.thunk->callable.get();
+  call.objects = chunk.objects;
+  call.context = &context;
+  const Context* const outer = std::exchange(worker.calling, &context);
+  std::optional<std::string> thrown;
+  try {
+    if (worker.engine->tap != nullptr) {
+      worker.engine->tap->call({&chunk, call.lanes[call.next]}, callee, call);
+    } else {
+      callee.thunk->invoke(call);
+    }
+  } catch (...) {
+    thrown = describe_exception(callee.function != nullptr ? callee.function->name + "()" : callee.member->name);
+  }
+  worker.calling = outer;
+  return thrown;
+}
+
+std::optional<Word> get_member(Worker& worker, Row row, const core::Member& member, std::string& why) {
+  Word value = 0;
+  return access(worker, row, {&member.getter, nullptr, &member}, value, why) ? std::optional(value) : std::nullopt;
+}
+
+bool set_member(Worker& worker, Row row, const core::Member& member, Word value, std::string& why) {
+  if (member.storage == core::Storage::f32 && !std::isfinite(detail::narrow<float>(value))) {
+    why = not_finite_message;
+    return false;
+  }
+  return access(worker, row, {&member.setter, nullptr, &member}, value, why);
+}
+
+}  // namespace stance::runtime
+
+namespace stance::detail {
+
+Word ContextAccess::intern(const Context& context, std::string_view text) {
+  return static_cast<runtime::Worker*>(context.worker_)->engine->strings.intern(text);
+}
+
+const std::string& ContextAccess::text(const Context& /*context*/, Word id) { return runtime::Strings::text(id); }
+
+}  // namespace stance::detail

@@ -1,0 +1,23 @@
+// Calls into the game's C++.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "runtime/worker.hpp"
+
+namespace stance::runtime {
+
+inline constexpr const char* not_finite_message = "the value is not a finite number, or too large for its field";
+
+/// Calls for `call`'s lanes from `next` on, in `chunk`. If one throws, returns why, and `next` is where it did.
+std::optional<std::string> invoke(Worker& worker, Chunk& chunk, const program::Callee& callee, detail::Call& call);
+
+/// The cause of the exception that is being handled.
+std::string describe_exception(const std::string& thrower);
+
+/// A member through its accessors. After an exception, `why` says so.
+std::optional<Word> get_member(Worker& worker, Row row, const core::Member& member, std::string& why);
+bool set_member(Worker& worker, Row row, const core::Member& member, Word value, std::string& why);
+
+}  // namespace stance::runtime

@@ -1,0 +1,66 @@
+#include "runtime/chunk.hpp"
+
+#include <bit>
+
+namespace stance::runtime {
+
+Agenda& Chunk::open_agenda() {
+  agenda = std::make_unique<Agenda>(layout->lanes);
+  return *agenda;
+}
+
+std::uint32_t take_due(Chunk& chunk, Flicks time, std::uint16_t* lanes) {
+  if (chunk.wake > time) {
+    return 0;
+  }
+  Flicks* const wakes = chunk.agenda->wakes.data();
+  Flicks* const group_wakes = chunk.agenda->group_wakes.data();
+  const std::uint32_t all_groups = (chunk.size + Agenda::group_size - 1) / Agenda::group_size;
+
+  // Which groups and lanes are due cannot be predicted, so both are sorted out without branches.
+  std::array<std::uint8_t, max_lanes / Agenda::group_size + 1> groups{};
+  std::uint32_t due_groups = 0;
+  Flicks earliest = core::never;
+  for (std::uint32_t group = 0; group < all_groups; ++group) {
+    const bool due = group_wakes[group] <= time;
+    groups[due_groups] = static_cast<std::uint8_t>(group);
+    due_groups += due ? 1 : 0;
+    earliest = std::min(earliest, due ? core::never : group_wakes[group]);
+  }
+  std::uint32_t count = 0;
+  for (std::uint32_t next = 0; next < due_groups; ++next) {
+    Flicks least = core::never;
+    for (std::uint32_t place = 0; place < Agenda::group_size; ++place) {
+      const std::uint32_t lane = groups[next] * Agenda::group_size + place;
+      const Flicks due = wakes[lane] <= time ? 1 : 0;
+      lanes[count] = static_cast<std::uint16_t>(lane);
+      count += static_cast<std::uint32_t>(due);
+      wakes[lane] |= -due & core::never;
+      least = std::min(least, wakes[lane]);
+    }
+    group_wakes[groups[next]] = least;
+    earliest = std::min(earliest, least);
+  }
+  chunk.wake = earliest;
+  return count;
+}
+
+std::uint32_t list_lanes(const LaneSet& set, std::uint16_t* lanes) {
+  std::uint32_t count = 0;
+  for (std::uint32_t word = 0; word < set.size(); ++word) {
+    if (set[word] == ~std::uint64_t{0}) {
+      std::uint16_t* const run = lanes + count;
+      for (std::uint16_t bit = 0; bit < 64; ++bit) {
+        run[bit] = static_cast<std::uint16_t>(word * 64 + bit);
+      }
+      count += 64;
+      continue;
+    }
+    for (std::uint64_t rest = set[word]; rest != 0; rest &= rest - 1) {
+      lanes[count++] = static_cast<std::uint16_t>(word * 64 + static_cast<std::uint32_t>(std::countr_zero(rest)));
+    }
+  }
+  return count;
+}
+
+}  // namespace stance::runtime

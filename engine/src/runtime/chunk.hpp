@@ -1,0 +1,187 @@
+// The entities of a machine, a few hundred at a time. program/layout.hpp says what their columns hold.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "program/layout.hpp"
+#include "runtime/event.hpp"
+
+namespace stance::runtime {
+
+using core::Flicks;
+using model::StateIndex;
+using model::TransitionIndex;
+using program::max_lanes;
+
+struct Pool;
+
+/// The low bits of an entity's tag. The rest is the N of its name, MACHINE#N.
+namespace flag {
+inline constexpr Word gone = 1U << 0U;  ///< Its row waits to be squeezed out.
+inline constexpr Word unstarted = 1U << 1U;
+inline constexpr Word finished = 1U << 2U;
+inline constexpr Word leaving = 1U << 3U;  ///< It has despawned itself.
+inline constexpr Word halted = 1U << 4U;   ///< It ran away in this tick.
+inline constexpr Word frozen = 1U << 5U;   ///< It or its machine is paused.
+inline constexpr Word paused = 1U << 6U;   ///< It is paused itself.
+inline constexpr Word owned = 1U << 7U;    ///< The world owns its object.
+inline constexpr Word named = 1U << 8U;
+inline constexpr Word watched = 1U << 9U;  ///< An observer follows this one entity.
+
+inline constexpr Word cannot_settle = gone | finished | halted;
+inline constexpr Word stopped = cannot_settle | leaving;
+inline constexpr Word inactive = stopped | unstarted | frozen;
+inline constexpr unsigned bits = 16;
+}  // namespace flag
+
+/// A bit for each lane.
+using LaneSet = std::array<std::uint64_t, max_lanes / 64>;
+
+/// What a chunk's entities wait for. A chunk gets one with its first timer, message, deferred event or pause.
+///
+/// Wake times form a shallow tree of minimums (chunk, group, lane). Walking it finds what is due in entity order, with
+/// no sorting, at a cost that follows how much is due.
+struct Agenda {
+  static constexpr std::uint32_t group_size = 8;
+
+  struct Entry {
+    std::uint32_t inbox = no_index;  ///< Its first message, in the Post.
+    std::uint32_t sent = no_index;   ///< The messages that it may yet cancel.
+    std::uint64_t firing_tick = 0;
+    std::uint32_t fired = 0;  ///< Timers, in `firing_tick`.
+    Flicks frozen_at = 0;
+  };
+
+  explicit Agenda(std::uint32_t lanes)
+      : group_wakes((lanes + group_size - 1) / group_size, core::never),
+        wakes(group_wakes.size() * group_size, core::never),
+        entries(lanes) {}
+
+  std::vector<Flicks> group_wakes;
+  std::vector<Flicks> wakes;  ///< Nothing is due before this; there may be nothing then either.
+  std::vector<Entry> entries;
+  std::vector<EventQueue> deferred;  ///< Empty until an event is deferred.
+};
+
+struct Chunk {
+  Flicks wake = core::never;
+  std::uint32_t size = 0;  ///< Lanes in use, those of entities that are gone included.
+  std::uint32_t watched = 0;
+  LaneSet awake{};  ///< The entities that need their turn.
+  std::byte* memory = nullptr;
+  Word* tags = nullptr;
+  void** objects = nullptr;
+  const program::Layout* layout = nullptr;
+  Pool* pool = nullptr;
+  std::unique_ptr<Agenda> agenda;
+  std::uint32_t id = 0;        ///< In the Directory.
+  std::uint32_t position = 0;  ///< In its pool.
+  std::uint32_t detachments = 0;
+  std::vector<Word> storage;
+
+  template <class T>
+  T* column(std::size_t offset) const {
+    return static_cast<T*>(static_cast<void*>(memory + offset));
+  }
+
+  Agenda& open_agenda();
+};
+
+/// One entity's data. It is valid until the world's outermost call ends, when rows may move.
+struct Row {
+  Chunk* chunk = nullptr;
+  std::uint32_t lane = 0;
+
+  explicit operator bool() const { return chunk != nullptr; }
+  friend bool operator==(Row, Row) = default;
+
+  const program::Layout& layout() const { return *chunk->layout; }
+  Pool& pool() const { return *chunk->pool; }
+
+  template <class T>
+  T& at(std::size_t column) const {
+    return chunk->column<T>(column)[lane];
+  }
+
+  Word& tag() const { return chunk->tags[lane]; }
+  bool has(Word flags) const { return (tag() & flags) != 0; }
+  void set(Word flags, bool on = true) const { tag() = on ? tag() | flags : tag() & ~flags; }
+  std::uint64_t ordinal() const { return tag() >> flag::bits; }
+  std::uint32_t& slot() const { return at<std::uint32_t>(layout().slots); }
+  Word& stream() const { return at<Word>(layout().streams); }
+  Word& var(std::size_t index) const { return at<Word>(layout().vars[index]); }
+
+  /// What is active on the track of `state`, which is not the root: it, a state that excludes it, or 0.
+  std::uint16_t& track(StateIndex state) const {
+    return at<std::uint16_t>(layout().tracks[layout().states[state].track].state);
+  }
+  bool in(StateIndex state) const { return state == model::root || track(state) == state; }
+  /// Of an active state that has `states`; 0 in the midst of a step.
+  StateIndex active_child(StateIndex state) const { return track(state + 1); }
+  Flicks& entered(StateIndex state) const { return at<Flicks>(layout().tracks[layout().states[state].track].entered); }
+
+  program::Timer* timers() const {
+    return chunk->column<program::Timer>(layout().timers) + std::size_t{lane} * layout().timer_slots;
+  }
+  /// Only where the layout `remembers`.
+  program::Visit& visit(StateIndex state) const { return at<program::Visit>(layout().states[state].visit); }
+  program::KeptTimer* kept_timers(StateIndex state) const {
+    const program::StateLayout& placed = layout().states[state];
+    return chunk->column<program::KeptTimer>(placed.kept_timers) + lane * placed.timers.size();
+  }
+
+  bool is_awake() const { return (chunk->awake[lane / 64] >> (lane % 64) & 1U) != 0; }
+  void set_awake(bool awake) const {
+    std::uint64_t& word = chunk->awake[lane / 64];
+    word = (word & ~(std::uint64_t{1} << (lane % 64))) | std::uint64_t{awake ? 1U : 0U} << (lane % 64);
+  }
+
+  Agenda& agenda() const { return chunk->agenda ? *chunk->agenda : chunk->open_agenda(); }
+  Agenda::Entry& entry() const { return agenda().entries[lane]; }
+  /// Null if no entity of the chunk has ever deferred an event.
+  EventQueue* deferred() const {
+    return chunk->agenda && !chunk->agenda->deferred.empty() ? &chunk->agenda->deferred[lane] : nullptr;
+  }
+  EventQueue& open_deferred() const {
+    agenda().deferred.resize(layout().lanes);
+    return agenda().deferred[lane];
+  }
+
+  /// Sees to it that the entity is visited once `time` is due.
+  void wake_by(Flicks time) const {
+    Agenda& waiting = agenda();
+    waiting.wakes[lane] = std::min(waiting.wakes[lane], time);
+    Flicks& group = waiting.group_wakes[lane / Agenda::group_size];
+    group = std::min(group, time);
+    chunk->wake = std::min(chunk->wake, time);
+  }
+};
+
+/// Calls `visit` on `state`, which is active, and on its active descendants, in tree order.
+template <class Visit>
+void for_each_active(const model::Machine& machine, Row row, StateIndex state, const Visit& visit) {
+  visit(state);
+  const model::State& parent = machine.states[state];
+  if (parent.has_regions) {
+    for (const StateIndex region : parent.children) {
+      if (row.in(region)) {
+        for_each_active(machine, row, region, visit);
+      }
+    }
+  } else if (!parent.children.empty() && row.active_child(state) != 0) {
+    for_each_active(machine, row, row.active_child(state), visit);
+  }
+}
+
+/// Takes the lanes whose wake time is at most `time` off the agenda, and writes them to `lanes` in order.
+std::uint32_t take_due(Chunk& chunk, Flicks time, std::uint16_t* lanes);
+
+/// Writes the members of `set` to `lanes` in order, and returns how many they are.
+std::uint32_t list_lanes(const LaneSet& set, std::uint16_t* lanes);
+
+}  // namespace stance::runtime

@@ -1,0 +1,52 @@
+#include "runtime/directory.hpp"
+
+namespace stance::runtime {
+
+std::uint32_t Directory::grow() {
+  if (size_ == pages_.size() * page_size) {
+    pages_.push_back(std::make_unique<Page>());
+  }
+  at(size_) = {};
+  return size_++;
+}
+
+void Directory::add(Row row) {
+  if (free_slots_.empty()) {
+    row.slot() = grow();
+  } else {
+    row.slot() = free_slots_.back();
+    free_slots_.pop_back();
+  }
+  ++at(row.slot()).generation;
+  moved_to(row);
+}
+
+void Directory::release(std::uint32_t slot) {
+  // A slot whose generation has wrapped is retired, or the oldest handles would come back to life.
+  if (at(slot).generation != 0) {
+    free_slots_.push_back(slot);
+  }
+}
+
+void Directory::add(Chunk& chunk) {
+  if (free_chunks_.empty()) {
+    chunk.id = static_cast<std::uint32_t>(chunks_.size());
+    chunks_.push_back(&chunk);
+  } else {
+    chunk.id = free_chunks_.back();
+    free_chunks_.pop_back();
+    chunks_[chunk.id] = &chunk;
+  }
+}
+
+void Directory::remove(const Chunk& chunk) { free_chunks_.push_back(chunk.id); }
+
+void Directory::assign(const std::vector<std::uint32_t>& generations, std::vector<std::uint32_t> free_slots) {
+  size_ = 0;
+  for (const std::uint32_t each : generations) {
+    at(grow()).generation = each;
+  }
+  free_slots_ = std::move(free_slots);
+}
+
+}  // namespace stance::runtime

@@ -1,0 +1,70 @@
+// From an Entity to its row.
+#pragma once
+
+#include <array>
+#include <memory>
+#include <vector>
+
+#include "runtime/chunk.hpp"
+
+namespace stance::runtime {
+
+/// A slot's generation is odd while its entity lives, and rises by one when it is removed or the slot is used again.
+class Directory {
+ public:
+  /// An empty Row for `none`, and for an entity that has been removed.
+  Row find(Word ref) const {
+    const Entity entity = detail::to_entity(ref);
+    if (entity.index >= size_ || entity.generation % 2 == 0 || at(entity.index).generation != entity.generation) {
+      return {};
+    }
+    return row_in(entity.index);
+  }
+  Row row_in(std::uint32_t slot) const {
+    const std::uint32_t place = at(slot).place;
+    return {chunks_[place / max_lanes], place % max_lanes};
+  }
+  /// Also of an entity that has been removed, until its slot is released.
+  Word ref_of(Row row) const {
+    const std::uint32_t slot = row.slot();
+    return Word{(at(slot).generation - 1) | 1U} << 32U | slot;
+  }
+
+  void add(Row row);
+  void moved_to(Row row) { at(row.slot()).place = row.chunk->id * max_lanes + row.lane; }
+  /// Makes its handles stale.
+  void remove(Row row) { ++at(row.slot()).generation; }
+  /// Lets the slot of a removed entity be used again.
+  void release(std::uint32_t slot);
+
+  void add(Chunk& chunk);
+  void remove(const Chunk& chunk);
+
+  // For saves, which keep handles valid.
+  std::uint32_t size() const { return size_; }
+  std::uint32_t generation(std::uint32_t slot) const { return at(slot).generation; }
+  /// The last is used first.
+  const std::vector<std::uint32_t>& free_slots() const { return free_slots_; }
+  /// Replaces all slots. Each with an odd generation then needs its moved_to().
+  void assign(const std::vector<std::uint32_t>& generations, std::vector<std::uint32_t> free_slots);
+
+ private:
+  struct Slot {
+    std::uint32_t generation = 0;
+    std::uint32_t place = 0;
+  };
+  /// Pages, since a vector that doubles would hold up to 8 idle bytes for each entity.
+  static constexpr std::uint32_t page_size = 1024;
+  using Page = std::array<Slot, page_size>;
+
+  Slot& at(std::uint32_t slot) const { return (*pages_[slot / page_size])[slot % page_size]; }
+  std::uint32_t grow();
+
+  std::vector<std::unique_ptr<Page>> pages_;
+  std::uint32_t size_ = 0;
+  std::vector<std::uint32_t> free_slots_;
+  std::vector<Chunk*> chunks_;
+  std::vector<std::uint32_t> free_chunks_;
+};
+
+}  // namespace stance::runtime

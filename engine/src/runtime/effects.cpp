@@ -1,0 +1,84 @@
+#include <algorithm>
+
+#include "runtime/engine.hpp"
+
+namespace stance::runtime {
+
+void Engine::send(Row to, const Event& event, Flicks due) {
+  if (!to || to.has(flag::gone | flag::finished)) {
+    messages.release(1);
+    return;
+  }
+  const Row sender = has_cancels ? directory.find(event.sender) : Row{};
+  const bool may_cancel =
+      sender && std::binary_search(sender.layout().cancelled.begin(), sender.layout().cancelled.end(), event.index);
+  to.wake_by(wake_for(due, post.next_order()));
+  post.add(to, event, due, may_cancel ? sender : Row{});
+}
+
+void Engine::cancel(Row sender, model::EventIndex event) {
+  struct Wanted {
+    std::uint32_t sender;
+    model::EventIndex event;
+  };
+  // Small enough for std::function to hold without allocating.
+  messages.release(post.cancel(sender, [this, wanted = Wanted{sender.slot(), event}](const Post::Message& message) {
+    const bool arrives_now = ticking && message.order < first_unripe && message.due <= clock;
+    return message.event.index == wanted.event &&
+           (message.to == wanted.sender || !arrives_now || directory.row_in(message.to).has(flag::frozen));
+  }));
+}
+
+void Engine::drop_events(Row row) {
+  messages.release(post.remove_all(row));
+  if (EventQueue* const deferred = row.deferred()) {
+    messages.release(deferred->size());
+    deferred->clear();
+  }
+}
+
+void Engine::apply(const Effect& effect) {
+  switch (effect.kind) {
+    case Effect::Kind::message: send(directory.find(effect.target), effect.event, effect.due); break;
+    case Effect::Kind::broadcast:
+      messages.release(effect.target);
+      pools[effect.index]->for_each([&](Row to) {
+        if (to != effect.from) {
+          messages.add(1);
+          send(to, effect.event, effect.due);
+        }
+      });
+      break;
+    case Effect::Kind::cancel: cancel(effect.from, effect.index); break;
+    case Effect::Kind::spawn: {
+      Addition& addition = additions.push();
+      addition.existing = 0;
+      addition.machine = effect.action->machine;
+      addition.places = effect.action->places;
+      addition.values = effect.event.fields;
+      addition.spawner = directory.ref_of(effect.from);
+      addition.into = effect.action->place.index;
+      addition.where = effect.action->where;
+      break;
+    }
+    case Effect::Kind::despawn: removals.push_back(effect.target); break;
+    case Effect::Kind::pause: pauses.push_back({effect.target, effect.index, effect.on}); break;
+    case Effect::Kind::log: listener->logged(effect.from, effect.action->level, effect.text); break;
+    case Effect::Kind::fault:
+      ++faults;
+      listener->faulted(effect.from, effect.where, effect.text);
+      break;
+    case Effect::Kind::finish: drop_events(effect.from); break;
+    case Effect::Kind::halt:
+      halted_.push_back(directory.ref_of(effect.from));
+      untidy_ = true;
+      break;
+    case Effect::Kind::dispatch:
+    case Effect::Kind::change_state:
+      requests_.push() = effect;
+      untidy_ = true;
+      break;
+  }
+}
+
+}  // namespace stance::runtime

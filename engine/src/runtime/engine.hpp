@@ -1,0 +1,222 @@
+// A running world: its clock, entities and messages. It knows nothing of files, JSON or the compiler.
+#pragma once
+
+#include <atomic>
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "runtime/post.hpp"
+#include "runtime/random.hpp"
+#include "runtime/worker.hpp"
+#include "stance/world.hpp"
+
+namespace stance::runtime {
+
+/// Hears what happens, on the thread that drives the world. All but logs and faults come only from traced code.
+class Listener {
+ public:
+  virtual ~Listener() = default;
+
+  virtual void entered(const Actor& actor, StateIndex state) = 0;
+  virtual void exited(const Actor& actor, StateIndex state) = 0;
+  virtual void took(const Actor& actor, TransitionIndex transition) = 0;
+  virtual void rejected(const Actor& actor, TransitionIndex transition, program::Reason reason) = 0;
+  virtual void received(const Actor& actor, const Event& event) = 0;
+  virtual void logged(Row row, LogLevel level, std::string_view text) = 0;
+  virtual void faulted(Row row, core::Location where, std::string_view message) = 0;
+};
+
+/// Stands between traced code and C++, for recordings.
+class Tap {
+ public:
+  virtual ~Tap() = default;
+
+  /// `call` is for one entity. Passing it on is `callee.thunk->invoke(call)`, which may throw.
+  virtual void call(Row row, const program::Callee& callee, detail::Call& call) = 0;
+};
+
+/// A count with a limit, which the threads of a batch share.
+class Quota {
+ public:
+  std::size_t limit = 0;
+  bool shared = false;  ///< Locked instructions are slow, and are used only while threads run.
+
+  std::size_t used() const { return used_.load(std::memory_order_relaxed); }
+  bool reserve(std::size_t count) {
+    if (add(count) > limit && count > 0) {
+      release(count);
+      return false;
+    }
+    return true;
+  }
+  void release(std::size_t count) { add(std::size_t{0} - count); }
+  /// Whatever the limit. Returns the new count.
+  std::size_t add(std::size_t count) {
+    if (shared) {
+      return used_.fetch_add(count, std::memory_order_relaxed) + count;
+    }
+    const std::size_t sum = used() + count;
+    used_.store(sum, std::memory_order_relaxed);
+    return sum;
+  }
+
+ private:
+  std::atomic<std::size_t> used_ = 0;
+};
+
+/// An entity that waits for the last phase of a tick.
+struct Addition {
+  Word existing = 0;  ///< One that the host has added, which only has to start. Nothing else is set then.
+  model::MachineIndex machine = 0;
+  std::vector<model::Place> places;
+  Payload values;
+  Word spawner = 0;
+  std::uint32_t into = no_index;  ///< The spawner's var.
+  core::Location where;
+};
+
+struct PauseRequest {
+  Word target = 0;
+  model::MachineIndex machine = no_index;
+  bool on = false;
+};
+
+class Engine {
+ public:
+  Engine(WorldOptions chosen, Listener& heard_by);
+  Engine(const Engine&) = delete;
+  Engine& operator=(const Engine&) = delete;
+
+  WorldOptions options;
+  Listener* listener;
+  World* world = nullptr;
+  Dice* dice = nullptr;
+  Tap* tap = nullptr;
+  LogLevel usual_logs = LogLevel::off;
+  LogLevel watched_logs = LogLevel::off;
+  bool keeps_strings = false;  ///< For a tool that holds copies of rows.
+  bool has_cancels = false;    ///< Whether any machine has a `cancel` action.
+
+  model::Library library;
+  Directory directory;
+  Strings strings;
+  std::vector<std::unique_ptr<Pool>> pools;
+  Post post{directory};
+  Quota population;
+  Quota messages;
+
+  Flicks clock = 0;  ///< The end of the tick that is running, or of the last one.
+  Flicks tick_start = 0;
+  Flicks last_dt = 0;
+  std::uint64_t ticks = 0;
+  std::uint64_t ever_added = 0;
+  std::uint64_t faults = 0;
+  bool ticking = false;
+  std::uint64_t first_unripe = 0;  ///< Messages from this order on were sent in the tick that is running.
+
+  std::vector<Word> removals;
+  Recycler<Addition> additions;
+  std::vector<PauseRequest> pauses;
+  std::vector<Word> unstarted;
+  std::unordered_map<std::string, Word> entity_by_name;
+  std::unordered_map<std::uint32_t, std::string> name_by_slot;
+
+  Worker main{*this};
+  std::vector<std::unique_ptr<Worker>> helpers;
+  bool threaded = false;  ///< Helpers are running now.
+
+  // tick.cpp
+
+  void tick(Flicks dt);
+  /// The length of the last tick, which `dt` reads.
+  void set_dt(Flicks dt);
+
+  // lifecycle.cpp
+
+  /// The entity is not started. It needs a place in `population`; with a null `object`, the world makes one.
+  Row add(Pool& pool, void* object);
+  void set_name(Row row, const std::string& name);
+  std::string name_of(Row row) const;
+  /// Sets what the pool's `uses` point to.
+  void link_uses(Pool& pool) const;
+  void start(Row row);
+  void start_all();
+  /// Leaves all states, and then removes it.
+  void despawn(Row row);
+  /// Removes it at once. While a batch runs, this is safe from the thread that has the entity.
+  void detach(Row row);
+  void remove_detached();
+  void remove_and_add();
+  /// Destroys the objects that the world owns, as it ends.
+  void destroy_objects();
+
+  // pausing.cpp
+
+  void pause(const PauseRequest& request);
+  /// Lets a paused entity run, until review_pause() freezes it again.
+  void thaw(Row row);
+  void review_pause(Row row);
+  /// The time at which the entity's timers and `time_in_state` stand.
+  Flicks time_of(Row row) const { return row.has(flag::frozen) ? row.entry().frozen_at : main.now; }
+
+  // effects.cpp
+
+  void apply(const Effect& effect);
+  /// The message needs a place in `messages`, which it gives up if no one is there to take it.
+  void send(Row to, const Event& event, Flicks due);
+  /// When to visit an entity for this message.
+  Flicks wake_for(Flicks due, std::uint64_t order) const {
+    return ticking && order >= first_unripe && due == clock ? due + 1 : due;
+  }
+  void drop_events(Row row);
+
+  // upkeep.cpp
+
+  /// Ends a call of the host's: carries out what was queued meanwhile, and frees what is gone. Rows may move.
+  void tidy() {
+    if (untidy_ || strings.needs_sweep()) {
+      tidy_up();
+    }
+  }
+
+ private:
+  struct Grave {
+    std::uint32_t slot = 0;
+    Row row;
+    void* owned_object = nullptr;
+  };
+
+  void deliver(Pool& pool, bool is_first);
+  void update(Pool& pool);
+  void update_on_threads(Pool& pool);
+  bool is_worth_batching(std::size_t entities) const;
+
+  void bury(Row row);
+  void add_waiting(const Addition& addition);
+  void cancel(Row sender, model::EventIndex event);
+  void carry_out(const Effect& request);
+  void carry_out_requests();
+  void wake_halted();
+  void clear_graves();
+  void tidy_up();
+  void sweep_strings();
+
+  bool untidy_ = false;
+  std::vector<Word> halted_;
+  Recycler<Effect> requests_;
+  std::vector<Grave> graves_;
+  std::mutex detaching_;
+  std::vector<Row> detached_;
+
+  // What is being worked through, while more may be asked for. They are members so as to keep their memory.
+  std::vector<Grave> due_graves_;
+  Recycler<Effect> due_requests_;
+  std::vector<Word> due_removals_;
+  Recycler<Addition> due_additions_;
+};
+
+}  // namespace stance::runtime

@@ -1,0 +1,296 @@
+// The instructions that touch C++ objects, events and other entities.
+#include <cmath>
+#include <cstring>
+
+#include "runtime/calls.hpp"
+#include "runtime/engine.hpp"
+#include "runtime/operation.hpp"
+
+namespace stance::runtime {
+namespace {
+
+/// A field of the entities' objects. It is copied as bytes, since a bool or an enum is read as its number.
+template <class T>
+class Field {
+ public:
+  Field(const Step& step, const Frame& frame) : objects_(frame.chunk->objects), offset_(step.instruction.index) {}
+  Field(void* const* objects, std::size_t offset) : objects_(objects), offset_(offset) {}
+
+  Word load(std::size_t lane) const {
+    T value{};
+    std::memcpy(&value, address(lane), sizeof(T));
+    return detail::widen(value);
+  }
+
+  /// Refuses a float that is not finite once it is rounded.
+  bool store(std::size_t lane, Word word) const {
+    const T value = detail::narrow<T>(word);
+    if constexpr (std::is_floating_point_v<T>) {
+      if (!std::isfinite(value)) {
+        return false;
+      }
+    }
+    std::memcpy(address(lane), &value, sizeof(T));
+    return true;
+  }
+
+ private:
+  std::byte* address(std::size_t lane) const { return static_cast<std::byte*>(objects_[lane]) + offset_; }
+
+  void* const* objects_;
+  std::size_t offset_;
+};
+
+/// Calls `act` with a value of the type that has this storage.
+template <class Act>
+auto with_storage(core::Storage storage, const Act& act) {
+  switch (storage) {
+    case core::Storage::i8: return act(std::int8_t{});
+    case core::Storage::u8: return act(std::uint8_t{});
+    case core::Storage::i16: return act(std::int16_t{});
+    case core::Storage::u16: return act(std::uint16_t{});
+    case core::Storage::i32: return act(std::int32_t{});
+    case core::Storage::u32: return act(std::uint32_t{});
+    case core::Storage::u64: return act(std::uint64_t{});
+    case core::Storage::f32: return act(float{});
+    case core::Storage::f64: return act(double{});
+    default: return act(std::int64_t{});
+  }
+}
+
+template <class T>
+auto load_field(const Step& step, Frame& frame) {
+  return [field = Field<T>(step, frame), out = output(frame, step.instruction.out)](std::size_t lane) {
+    out[lane] = field.load(lane);
+  };
+}
+
+template <class T, bool Adds>
+auto store_field(const Step& step, Frame& frame) {
+  const Field<T> field(step, frame);
+  const Input a = input(frame, step.instruction.a);
+  if constexpr (std::is_floating_point_v<T>) {
+    return [&step, &frame, next = step.next, field, a](std::size_t lane) {
+      const Word value = Adds ? core::from_float(core::as_float(field.load(lane)) + a.floating(lane)) : a[lane];
+      return field.store(lane, value) ? next : fail(step, frame, lane, not_finite_message);
+    };
+  } else {
+    return [field, a](std::size_t lane) { field.store(lane, Adds ? field.load(lane) + a[lane] : a[lane]); };
+  }
+}
+
+template <class T>
+auto field_less(const Step& step, Frame& frame) {
+  return [field = Field<T>(step, frame), a = input(frame, step.instruction.a)](std::size_t lane) {
+    if constexpr (std::is_floating_point_v<T>) {
+      return core::as_float(field.load(lane)) < a.floating(lane);
+    } else {
+      return core::as_int(field.load(lane)) < a.integer(lane);
+    }
+  };
+}
+
+template <class T>
+Operation field_operation(program::Opcode op) {
+  const bool adds = op == program::Opcode::add_to_field;
+  if (op == program::Opcode::load_field || op == program::Opcode::if_field_less) {
+    return op == program::Opcode::load_field ? plain<load_field<T>> : test<field_less<T>>;
+  }
+  if constexpr (std::is_floating_point_v<T>) {
+    return adds ? routed<store_field<T, true>> : routed<store_field<T, false>>;
+  } else {
+    return adds ? plain<store_field<T, true>> : plain<store_field<T, false>>;
+  }
+}
+
+/// Calls for all of `lanes`, and hands each that throws to `thrown`, by its place in the list.
+template <class Thrown>
+void call_each(const Step& step, Frame& frame, Lanes lanes, const Thrown& thrown) {
+  const program::Callee& callee = frame.code->program.callees[step.instruction.index];
+  std::array<detail::Argument, detail::max_parameters> arguments;
+  for (std::size_t index = 0; index < callee.arguments.size(); ++index) {
+    arguments[index] = input(frame, callee.arguments[index]);
+  }
+  detail::Call call{.lanes = lanes.items,
+                    .count = lanes.size,
+                    .arguments = arguments.data(),
+                    .results = output(frame, step.instruction.out)};
+  for (; call.next < call.count; ++call.next) {
+    const auto why = invoke(*frame.worker, *frame.chunk, callee, call);
+    if (!why) {
+      return;
+    }
+    frame.report(step, lanes.items[call.next], *why);
+    thrown(call.next);
+  }
+}
+
+const Step* call_one(const Step& step, Frame& frame) {
+  auto lane = static_cast<std::uint16_t>(frame.lane);
+  const Step* to = step.next;
+  call_each(step, frame, {&lane, 1}, [&](std::size_t /*place*/) { to = step.jump; });
+  return frame.is_lost() ? frame.failed() : to;
+}
+
+void call_many(const Step& step, Batch& batch) {
+  constexpr std::uint16_t threw = 0x8000;
+  const Lanes lanes = batch.current;
+  const std::uint32_t detachments = batch.frame.chunk->detachments;
+  bool any_threw = false;
+  call_each(step, batch.frame, lanes, [&](std::size_t place) {
+    lanes.items[place] |= threw;
+    any_threw = true;
+  });
+  if (!any_threw && detachments == batch.frame.chunk->detachments) {
+    return;
+  }
+  batch.current.size = 0;
+  for (const std::uint16_t marked : lanes) {
+    const auto lane = static_cast<std::uint16_t>(marked % threw);
+    if (batch.frame.at_lane(lane).is_lost()) {
+      continue;
+    }
+    if (marked == lane) {
+      lanes.items[batch.current.size++] = lane;
+    } else {
+      batch.divert_one(step.jump, lane);
+    }
+  }
+}
+
+template <auto Read>
+auto from_actor(const Step& step, Frame& frame) {
+  return [&step, &frame, out = output(frame, step.instruction.out)](std::size_t lane) {
+    out[lane] = Read(frame.at_lane(lane), step.instruction);
+  };
+}
+
+Word own_ref(const Actor& actor, const program::Instruction& /*instruction*/) { return actor.ref(); }
+Word event_sender(const Actor& actor, const program::Instruction& /*instruction*/) {
+  return actor.state().event.sender;
+}
+Word is_resumed(const Actor& actor, const program::Instruction& /*instruction*/) {
+  return actor.state().resumed ? 1 : 0;
+}
+
+Word population_of(const Actor& actor, const program::Instruction& instruction) {
+  return actor.engine().pools[instruction.index]->live;
+}
+
+Word event_field(const Actor& actor, const program::Instruction& instruction) {
+  const Event& event = actor.state().event;
+  if (instruction.other == 0) {
+    return event.fields[instruction.index];
+  }
+  const auto& fields = actor.engine().library.events[event.index].fields;
+  return event.fields[core::index_of(fields, actor.code->program.names[instruction.index]).value_or(0)];
+}
+
+auto ref_is_none(const Step& step, Frame& frame) {
+  // Many entities usually point at one, such as the player.
+  return [&directory = frame.engine().directory, a = input(frame, step.instruction.a), last = Word{0},
+          none = true](std::size_t lane) mutable {
+    if (a[lane] != last) {
+      last = a[lane];
+      none = !directory.find(last);
+    }
+    return none;
+  };
+}
+
+auto ref_as(const Step& step, Frame& frame) {
+  return [&step, &frame, out = output(frame, step.instruction.out),
+          a = input(frame, step.instruction.a)](std::size_t lane) {
+    const Row row = frame.engine().directory.find(a[lane]);
+    out[lane] = row && row.pool().index == step.instruction.index ? a[lane] : 0;
+  };
+}
+
+struct Reading {
+  std::optional<Word> value;
+  bool repeats = true;  ///< Another entity that reads through the same ref would get the same.
+};
+
+Reading read_member(const Step& step, const Frame& frame, std::size_t lane, Row row) {
+  const core::CppType& type = frame.engine().library.types->classes[step.instruction.other];
+  const core::Member& member = type.members[step.instruction.index];
+  if (row.pool().type != &type) {  // C++ can put any entity into a Ref<T>.
+    frame.report(step, lane, "reading through a ref to an entity that is no " + type.spec.name);
+    return {};
+  }
+  if (member.storage != core::Storage::none && frame.engine().tap == nullptr) {
+    return {with_storage(member.storage, [&](auto sample) {
+      return Field<decltype(sample)>(row.chunk->objects, member.offset).load(row.lane);
+    })};
+  }
+  std::string why;
+  const auto value = get_member(*frame.worker, row, member, why);
+  if (!value) {
+    frame.report(step, lane, why);
+  }
+  return {value, member.is_field};
+}
+
+Reading read_other(const Step& step, const Frame& frame, std::size_t lane, Word ref) {
+  const Row row = frame.engine().directory.find(ref);
+  if (!row) {
+    frame.report(step, lane, "reading through a ref that is none");
+    return {};
+  }
+  const std::uint32_t index = step.instruction.index;
+  switch (step.instruction.op) {
+    case program::Opcode::read_var: return {row.var(index)};
+    case program::Opcode::read_in: return {row.in(index) ? 1 : 0};
+    case program::Opcode::read_member: return read_member(step, frame, lane, row);
+    default: break;
+  }
+  const Actor other = actor_of(*frame.worker, row);
+  return {evaluate(other, other.code->program.computed[index], frame.culprit ? frame.culprit : frame.at_lane(lane))};
+}
+
+auto read_through(const Step& step, Frame& frame) {
+  return
+      [&step, &frame, next = step.next, out = output(frame, step.instruction.out), a = input(frame, step.instruction.a),
+       has_last = false, last = Word{0}, value = Word{0}](std::size_t lane) mutable {
+        if (!has_last || a[lane] != last) {
+          last = a[lane];
+          const Reading reading = read_other(step, frame, lane, last);
+          has_last = reading.value && reading.repeats;
+          if (!reading.value) {
+            return step.jump;
+          }
+          value = *reading.value;
+        }
+        out[lane] = value;
+        return next;
+      };
+}
+
+}  // namespace
+
+Operation entity_operation(const program::Instruction& instruction) {
+  using program::Opcode;
+  switch (instruction.op) {
+    case Opcode::load_field:
+    case Opcode::store_field:
+    case Opcode::add_to_field:
+    case Opcode::if_field_less:
+      return with_storage(instruction.storage,
+                          [&](auto sample) { return field_operation<decltype(sample)>(instruction.op); });
+    case Opcode::call: return {call_one, call_many};
+    case Opcode::self: return plain<from_actor<own_ref>>;
+    case Opcode::sender: return plain<from_actor<event_sender>>;
+    case Opcode::event_field: return plain<from_actor<event_field>>;
+    case Opcode::resumed: return plain<from_actor<is_resumed>>;
+    case Opcode::count: return plain<from_actor<population_of>>;
+    case Opcode::if_none: return test<ref_is_none>;
+    case Opcode::as: return plain<ref_as>;
+    case Opcode::read_var:
+    case Opcode::read_member:
+    case Opcode::read_in:
+    case Opcode::read_computed: return routed<read_through>;
+    default: return {};
+  }
+}
+
+}  // namespace stance::runtime

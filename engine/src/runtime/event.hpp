@@ -1,0 +1,104 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <deque>
+#include <vector>
+
+#include "core/types.hpp"
+
+namespace stance::runtime {
+
+using core::no_index;
+using core::Word;
+
+/// The values of a `with`. The first few lie within it, and the rest in memory that is kept as it is assigned anew.
+class Payload {
+ public:
+  void resize(std::size_t size) { rest_.resize(size > first_.size() ? size - first_.size() : 0); }
+  Word& operator[](std::size_t index) { return index < first_.size() ? first_[index] : rest_[index - first_.size()]; }
+  Word operator[](std::size_t index) const {
+    return index < first_.size() ? first_[index] : rest_[index - first_.size()];
+  }
+
+ private:
+  std::array<Word, 2> first_{};
+  std::vector<Word> rest_;
+};
+
+struct Event {
+  std::uint32_t index = no_index;  ///< Into Library::events; no_index for `$done`.
+  std::uint32_t completed = 0;     ///< For `$done`: the state.
+  Word sender = 0;
+  Payload fields;
+};
+
+/// A list whose items outlive their removal, with the memory that they hold, so that a steady tick allocates nothing.
+/// Items do not move as it grows.
+template <class Item>
+class Recycler {
+ public:
+  /// The item still holds whatever it last held.
+  Item& push() {
+    if (size_ == items_.size()) {
+      items_.emplace_back();
+    }
+    return items_[size_++];
+  }
+  void swap(Recycler& other) noexcept {
+    items_.swap(other.items_);
+    std::swap(size_, other.size_);
+  }
+  void truncate(std::size_t size) { size_ = size; }
+  std::size_t size() const { return size_; }
+  bool empty() const { return size_ == 0; }
+  Item& operator[](std::size_t index) { return items_[index]; }
+  const Item& operator[](std::size_t index) const { return items_[index]; }
+
+ private:
+  std::deque<Item> items_;
+  std::size_t size_ = 0;
+};
+
+/// Events, oldest first.
+class EventQueue {
+ public:
+  Event* begin() { return events_.data() + first_; }
+  Event* end() { return events_.data() + end_; }
+  const Event* begin() const { return events_.data() + first_; }
+  const Event* end() const { return events_.data() + end_; }
+  std::size_t size() const { return end_ - first_; }
+  bool empty() const { return first_ == end_; }
+
+  /// The event still holds whatever it last held.
+  Event& push() {
+    if (end_ == events_.size()) {
+      events_.emplace_back();
+    }
+    return events_[end_++];
+  }
+
+  /// Those before it move up, so taking the oldest costs nothing.
+  void erase(Event* event) {
+    for (; event != begin(); --event) {
+      std::swap(*event, *(event - 1));
+    }
+    if (++first_ == end_) {
+      clear();
+    } else if (first_ > 16 && first_ > size()) {
+      std::swap_ranges(begin(), end(), events_.data());
+      end_ -= first_;
+      first_ = 0;
+    }
+  }
+
+  void clear() { first_ = end_ = 0; }
+
+ private:
+  std::vector<Event> events_;
+  std::uint32_t first_ = 0;
+  std::uint32_t end_ = 0;
+};
+
+}  // namespace stance::runtime

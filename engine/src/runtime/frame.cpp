@@ -1,0 +1,114 @@
+#include "runtime/frame.hpp"
+
+#include <algorithm>
+
+namespace stance::runtime {
+namespace {
+
+/// Nested frames share the registers' memory: each has one word of every register, as a lane has in a batch.
+Word* registers_of(const Actor& actor) {
+  return actor.worker->registers.data() + program::register_stride + actor.worker->depth;
+}
+
+Address run_frame(Frame& frame, Address routine) {
+  const Step* const first = frame.code->at(program::first_address);
+  const Step* step = frame.code->at(routine);
+  ++frame.worker->depth;
+  while (step >= first) {
+    step = step->one(*step, frame);
+  }
+  --frame.worker->depth;
+  return static_cast<Address>(step - frame.code->at(0));
+}
+
+void append(Lanes& to, Lanes lanes) {
+  std::copy(lanes.begin(), lanes.end(), to.end());
+  to.size += lanes.size;
+}
+
+}  // namespace
+
+void Frame::report(const Step& step, std::size_t at, std::string_view message) const {
+  worker->fault(culprit ? culprit : at_lane(at), code->program.sites[step.instruction.site], message);
+}
+
+Address run(const Actor& actor, Address routine) {
+  if (actor.is_lost()) {
+    return program::exit_failed;
+  }
+  if (routine < program::first_address) {
+    return routine;
+  }
+  Frame frame(actor, registers_of(actor) - actor.lane);
+  return run_frame(frame, routine);
+}
+
+std::optional<Word> evaluate(const Actor& actor, Address routine, Row culprit) {
+  if (actor.worker->depth >= Worker::max_depth) {
+    actor.worker->fault(culprit ? culprit : Row{actor.chunk, actor.lane}, actor.machine().where,
+                        "C++ and computed values call each other without end");
+    return std::nullopt;
+  }
+  Word* const result = registers_of(actor);
+  Frame frame(actor, result - actor.lane);
+  frame.culprit = culprit;
+  if (actor.has(flag::gone) || run_frame(frame, routine) == program::exit_failed) {
+    return std::nullopt;
+  }
+  return *result;
+}
+
+Batch::Batch(const Actor& actor)
+    : frame(actor, actor.worker->batch_registers.data()), first_parked_(actor.worker->parked.size()) {}
+
+/// The parked lists are sorted so that the one furthest behind is last.
+std::vector<Parked>::iterator Batch::place_of(const Step* step) const {
+  std::vector<Parked>& parked = frame.worker->parked;
+  const auto first = parked.begin() + static_cast<std::ptrdiff_t>(first_parked_);
+  auto place = parked.end();
+  while (place != first && (place - 1)->step <= step) {
+    --place;
+  }
+  return place;
+}
+
+void Batch::divert(const Step* to, Lanes lanes) {
+  Worker& worker = *frame.worker;
+  if (to == frame.code->at(program::exit_again)) {
+    append(again_, lanes);
+  } else if (lanes.size > 0 && to >= frame.code->at(program::first_address)) {
+    const auto place = place_of(to);
+    if (place == worker.parked.end() || place->step != to) {
+      worker.parked.insert(place, {to, lanes});
+      return;
+    }
+    append(place->lanes, lanes);
+  }
+  worker.give_back(lanes);
+}
+
+void Batch::divert_one(const Step* to, std::uint16_t lane) {
+  Lanes one = frame.worker->take_list();
+  one.items[one.size++] = lane;
+  divert(to, one);
+}
+
+Lanes Batch::run(Address routine, Lanes lanes) {
+  std::vector<Parked>& parked = frame.worker->parked;
+  const Step* const first = frame.code->at(program::first_address);
+  again_ = frame.worker->take_list();
+  divert(frame.code->at(routine), lanes);
+  while (parked.size() > first_parked_) {
+    const Step* step = parked.back().step;
+    current = parked.back().lanes;
+    parked.pop_back();
+    do {
+      step->many(*step, *this);
+      step = step->next;
+    } while (current.size > 0 && step >= first && (parked.size() == first_parked_ || step < parked.back().step));
+    divert(step, current);
+  }
+  return again_;
+}
+
+}  // namespace stance::runtime

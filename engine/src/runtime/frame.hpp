@@ -1,0 +1,56 @@
+// The two drivers of bytecode: one entity at a time, and a batch of them.
+#pragma once
+
+#include <optional>
+
+#include "runtime/worker.hpp"
+
+namespace stance::runtime {
+
+using program::Address;
+
+/// What a routine runs on. In a batch, `lane` means nothing.
+struct Frame : Actor {
+  std::array<Word*, program::space_count> spaces{};
+  Row culprit;  ///< If another entity reads this one's computed value: that entity, whose faults these are.
+
+  Frame(const Actor& actor, Word* registers) : Actor(actor) {
+    auto* const constants = const_cast<Word*>(code->program.constants.data());  // Never an instruction's `out`.
+    spaces = {registers, chunk->column<Word>(0), constants, worker->clock.data(), code->uses};
+  }
+
+  const Step* failed() const { return code->at(program::exit_failed); }
+  void report(const Step& step, std::size_t at, std::string_view message) const;
+};
+
+/// Runs a routine for one entity, and returns the exit by which it left.
+Address run(const Actor& actor, Address routine);
+
+/// Runs an expression's routine. If it faults, that has been reported.
+std::optional<Word> evaluate(const Actor& actor, Address routine, Row culprit = {});
+
+/// Runs each step over a list of lanes. A test splits the list, and lists that reach the same step merge again: the
+/// code has no loops, so it is enough to always go on with the list that is furthest behind.
+class Batch {
+ public:
+  /// `actor` gives the chunk and the code.
+  explicit Batch(const Actor& actor);
+
+  /// Takes over `lanes`, and returns those that left by exit_again, in a list that the caller gives back.
+  Lanes run(Address routine, Lanes lanes);
+
+  /// Takes over `lanes`, which go on at `to`.
+  void divert(const Step* to, Lanes lanes);
+  void divert_one(const Step* to, std::uint16_t lane);
+
+  Frame frame;
+  Lanes current;
+
+ private:
+  std::vector<Parked>::iterator place_of(const Step* step) const;
+
+  std::size_t first_parked_;  ///< Those before it belong to a batch that this one runs inside.
+  Lanes again_;
+};
+
+}  // namespace stance::runtime

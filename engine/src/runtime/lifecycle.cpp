@@ -1,0 +1,198 @@
+// How entities come and go.
+#include <algorithm>
+#include <utility>
+
+#include "runtime/calls.hpp"
+#include "runtime/engine.hpp"
+#include "runtime/settle.hpp"
+#include "runtime/step.hpp"
+
+namespace stance::runtime {
+
+Engine::Engine(WorldOptions chosen, Listener& heard_by) : options(std::move(chosen)), listener(&heard_by) {
+  population.limit = options.max_entities;
+  messages.limit = options.max_messages;
+}
+
+void Engine::destroy_objects() {
+  for (const auto& pool : pools) {
+    pool->for_each([&](Row row) {
+      if (row.has(flag::owned)) {
+        row.set(flag::gone);  // Its destructor may ask to detach it.
+        pool->objects.destroy(pool->type->spec, row.chunk->objects[row.lane]);
+      }
+    });
+  }
+  clear_graves();
+}
+
+Row Engine::add(Pool& pool, void* object) {
+  const bool owned = object == nullptr && pool.type != nullptr;
+  if (owned) {
+    object = pool.objects.create(pool.type->spec);
+  }
+  const Row row = pool.append(directory);
+  directory.add(row);
+  ++pool.live;
+  row.tag() = ++pool.ever_added << flag::bits | flag::unstarted | (owned ? flag::owned : 0);
+  row.stream() = mix(options.seed + mix(++ever_added));
+  if (object != nullptr) {
+    row.chunk->objects[row.lane] = object;
+  }
+  for (std::size_t var = 0; var < pool.initial_vars.size(); ++var) {
+    row.var(var) = pool.initial_vars[var];
+  }
+  return row;
+}
+
+void Engine::set_name(Row row, const std::string& name) {
+  row.set(flag::named);
+  entity_by_name[name] = directory.ref_of(row);
+  name_by_slot[row.slot()] = name;
+  for (const auto& pool : pools) {
+    link_uses(*pool);
+  }
+}
+
+std::string Engine::name_of(Row row) const {
+  return row.has(flag::named) ? name_by_slot.at(row.slot())
+                              : row.pool().machine->name + "#" + std::to_string(row.ordinal());
+}
+
+void Engine::link_uses(Pool& pool) const {
+  for (std::size_t index = 0; index < pool.uses.size(); ++index) {
+    const model::Use& use = pool.machine->uses[index];
+    const auto found = entity_by_name.find(use.name);
+    const Row row = found != entity_by_name.end() ? directory.find(found->second) : Row{};
+    pool.uses[index] = row && row.pool().index == use.machine ? found->second : 0;
+  }
+}
+
+void Engine::start(Row row) {
+  if (!row || !row.has(flag::unstarted) || row.has(flag::gone)) {
+    return;
+  }
+  row.set(flag::unstarted, false);
+  const Actor actor = actor_of(main, row);
+  enter_branch(actor, model::root);
+  end_step(actor);
+  settle(actor);
+  if (row.has(flag::paused) || row.pool().paused) {
+    review_pause(row);
+  }
+  if (const Post::Message* message = post.first(row)) {  // It may have been passed over while it waited to start.
+    row.wake_by(wake_for(message->due, message->order));
+  }
+}
+
+void Engine::start_all() {
+  for (const Word ref : std::exchange(unstarted, {})) {
+    start(directory.find(ref));
+  }
+}
+
+void Engine::despawn(Row row) {
+  if (!row || row.has(flag::gone)) {
+    return;
+  }
+  if (!row.has(flag::unstarted)) {
+    row.set(flag::paused, false);
+    thaw(row);
+    const Actor actor = actor_of(main, row);
+    exit_branch(actor, model::root);
+    actor.drop_raised();
+  }
+  detach(row);
+}
+
+void Engine::detach(Row row) {
+  if (row.has(flag::gone)) {
+    return;
+  }
+  row.set(flag::gone);
+  row.set_awake(false);
+  ++row.chunk->detachments;
+  if (threaded || main.keeps_effects) {
+    const std::lock_guard lock(detaching_);
+    detached_.push_back(row);
+  } else {
+    bury(row);
+  }
+}
+
+void Engine::remove_detached() {
+  for (const Row row : detached_) {
+    bury(row);
+  }
+  detached_.clear();
+}
+
+/// Its slot, name and object last until tidy(), since its own action or its observers may still be running.
+void Engine::bury(Row row) {
+  Pool& pool = row.pool();
+  drop_events(row);
+  post.forget_sender(row);
+  void* const object = pool.type != nullptr ? std::exchange(row.chunk->objects[row.lane], nullptr) : nullptr;
+  graves_.push_back({row.slot(), row, row.has(flag::owned) ? object : nullptr});
+  untidy_ = true;
+  directory.remove(row);
+  population.release(1);
+  --pool.live;
+  ++pool.gone;
+  if (row.has(flag::named)) {
+    entity_by_name.erase(name_by_slot.at(row.slot()));
+    for (const auto& each : pools) {
+      link_uses(*each);
+    }
+  }
+}
+
+void Engine::add_waiting(const Addition& addition) {
+  Pool& pool = *pools[addition.machine];
+  const Row spawner = directory.find(addition.spawner);
+  Row row;
+  try {
+    row = add(pool, nullptr);
+  } catch (...) {
+    population.release(1);
+    main.fault(spawner, addition.where, describe_exception("making an entity of " + pool.machine->name));
+    return;
+  }
+  for (std::size_t index = 0; index < addition.places.size() && !row.has(flag::gone); ++index) {
+    const model::Place place = addition.places[index];
+    if (!place.is_member) {
+      row.var(place.index) = addition.values[index];
+    } else if (std::string why; !set_member(main, row, pool.type->members[place.index], addition.values[index], why)) {
+      main.fault(row, addition.where, why);
+    }
+  }
+  if (spawner && addition.into != no_index) {
+    spawner.var(addition.into) = directory.ref_of(row);
+  }
+  start(row);
+}
+
+void Engine::remove_and_add() {
+  for (const PauseRequest& request : pauses) {
+    pause(request);
+  }
+  pauses.clear();
+  // What is asked from here on waits for the next tick.
+  std::swap(removals, due_removals_);
+  additions.swap(due_additions_);
+  for (const Word ref : due_removals_) {
+    despawn(directory.find(ref));
+  }
+  due_removals_.clear();
+  for (std::size_t index = 0; index < due_additions_.size(); ++index) {
+    const Addition& addition = due_additions_[index];
+    if (addition.existing != 0) {
+      start(directory.find(addition.existing));
+    } else {
+      add_waiting(addition);
+    }
+  }
+  due_additions_.truncate(0);
+}
+
+}  // namespace stance::runtime

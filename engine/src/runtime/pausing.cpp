@@ -1,0 +1,47 @@
+// A paused entity is frozen: it is left out of every phase, and as it thaws its times move on by as long as it stood.
+#include <span>
+
+#include "runtime/engine.hpp"
+#include "runtime/step.hpp"
+#include "runtime/timers.hpp"
+
+namespace stance::runtime {
+
+void Engine::thaw(Row row) {
+  if (!row.has(flag::frozen)) {
+    return;
+  }
+  const Flicks stood = clock - row.entry().frozen_at;
+  row.set(flag::frozen, false);
+  for (const program::Track& track : row.layout().tracks) {
+    row.at<Flicks>(track.entered) += stood;
+  }
+  for (program::Timer& timer : std::span(row.timers(), row.layout().timer_slots)) {
+    timer.started += stood;
+    timer.due += timer.due == core::never ? 0 : stood;
+  }
+  review_sleep(*row.pool().machine, row);
+  reschedule(*this, row);
+}
+
+void Engine::review_pause(Row row) {
+  if (!row.has(flag::paused) && !row.pool().paused) {
+    thaw(row);
+  } else if (!row.has(flag::frozen | flag::unstarted | flag::gone)) {
+    row.set(flag::frozen);
+    row.set_awake(false);
+    row.entry().frozen_at = clock;
+  }
+}
+
+void Engine::pause(const PauseRequest& request) {
+  if (request.machine != no_index) {
+    pools[request.machine]->paused = request.on;
+    pools[request.machine]->for_each([this](Row row) { review_pause(row); });
+  } else if (const Row row = directory.find(request.target)) {
+    row.set(flag::paused, request.on);
+    review_pause(row);
+  }
+}
+
+}  // namespace stance::runtime

@@ -1,0 +1,191 @@
+#include "runtime/perform.hpp"
+
+#include <cmath>
+#include <utility>
+
+#include "core/text.hpp"
+#include "runtime/engine.hpp"
+#include "runtime/timers.hpp"
+
+namespace stance::runtime {
+namespace {
+
+using model::ActionKind;
+
+bool reserve_messages(const Actor& actor, std::size_t count, core::Location where) {
+  Quota& quota = actor.engine().messages;
+  if (!quota.reserve(count)) {
+    actor.fault(where, "the world is at its limit of " + std::to_string(quota.limit) + " waiting messages and events");
+    return false;
+  }
+  return true;
+}
+
+/// Evaluates `with` into the worker's draft.
+bool fill_draft(const Actor& actor, const program::Perform& code) {
+  Event& draft = actor.worker->draft;
+  draft.index = code.action->index;
+  draft.fields.resize(code.arguments.size());
+  for (std::size_t index = 0; index < code.arguments.size(); ++index) {
+    const auto value = evaluate(actor, code.arguments[index]);
+    if (!value) {
+      return false;
+    }
+    const model::Expression& written = code.action->arguments[index];
+    if (written.root().type.kind == core::Kind::floating && !std::isfinite(core::as_float(*value))) {
+      actor.fault(written.where, "a value in `with` is not a finite number");
+      return false;
+    }
+    draft.fields[index] = *value;
+  }
+  return true;
+}
+
+void post_event(const Actor& actor, Effect& effect, const Event& event, Flicks delay) {
+  effect.event = event;
+  effect.event.sender = actor.ref();
+  effect.due = std::max(actor.worker->now + delay, actor.engine().clock);
+  actor.worker->commit();
+}
+
+void perform_log(const Actor& actor, const program::Perform& code) {
+  const model::Action& action = *code.action;
+  const Engine& engine = actor.engine();
+  if (action.level < (actor.has(flag::watched) ? engine.watched_logs : engine.usual_logs) ||
+      action.level == LogLevel::off) {
+    return;
+  }
+  const bool was_quiet = std::exchange(actor.worker->quiet, true);
+  std::string text = action.texts.front();
+  for (std::size_t index = 0; index < code.arguments.size(); ++index) {
+    const auto value = evaluate(actor, code.arguments[index]);
+    text += value ? format_word(engine, action.arguments[index].root().type, *value) : "?";
+    text += action.texts[index + 1];
+  }
+  actor.worker->quiet = was_quiet;
+  Effect& effect = actor.worker->begin(Effect::Kind::log, actor);
+  effect.action = &action;
+  effect.text = std::move(text);
+  actor.worker->commit();
+}
+
+bool perform_send(const Actor& actor, const program::Perform& code) {
+  const model::Action& action = *code.action;
+  const auto to = action.value.empty() ? actor.ref() : evaluate(actor, code.value);
+  if (!to) {
+    return false;
+  }
+  const auto delay = action.delay.empty() ? Flicks{0} : evaluate_duration(actor, code.delay, action.delay.where);
+  if (!delay || !fill_draft(actor, code)) {
+    return false;
+  }
+  if (action.machine == no_index) {
+    return send_event(actor, actor.worker->draft, *to, *delay, action.where);
+  }
+  const std::size_t recipients =
+      actor.engine().pools[action.machine]->live - (actor.pool().index == action.machine ? 1 : 0);
+  if (!reserve_messages(actor, recipients, action.where)) {
+    return false;
+  }
+  Effect& effect = actor.worker->begin(Effect::Kind::broadcast, actor);
+  effect.index = action.machine;
+  effect.target = recipients;
+  post_event(actor, effect, actor.worker->draft, *delay);
+  return true;
+}
+
+bool perform_spawn(const Actor& actor, const program::Perform& code) {
+  Quota& quota = actor.engine().population;
+  if (!fill_draft(actor, code)) {
+    return false;
+  }
+  if (!quota.reserve(1)) {
+    actor.fault(code.action->where, "the world is at its limit of " + std::to_string(quota.limit) + " entities");
+    return false;
+  }
+  Effect& effect = actor.worker->begin(Effect::Kind::spawn, actor);
+  effect.action = code.action;
+  effect.event = actor.worker->draft;
+  actor.worker->commit();
+  return true;
+}
+
+/// `despawn`, `pause` and `unpause`.
+bool perform_on_entity(const Actor& actor, const program::Perform& code) {
+  const model::Action& action = *code.action;
+  const auto target = action.value.empty() ? Word{0} : evaluate(actor, code.value);
+  if (!target) {
+    return false;
+  }
+  const bool despawns = action.kind == ActionKind::despawn;
+  if (despawns && *target == actor.ref()) {
+    actor.stop(flag::leaving);
+  }
+  Effect& effect = actor.worker->begin(despawns ? Effect::Kind::despawn : Effect::Kind::pause, actor);
+  effect.target = *target;
+  effect.index = action.machine;
+  effect.on = action.kind == ActionKind::pause;
+  actor.worker->commit();
+  return true;
+}
+
+}  // namespace
+
+bool raise_event(const Actor& actor, const Event& event, core::Location where) {
+  if (!reserve_messages(actor, 1, where)) {
+    return false;
+  }
+  Event& raised = actor.state().raised.push();
+  raised = event;
+  raised.sender = actor.ref();
+  return true;
+}
+
+bool send_event(const Actor& actor, const Event& event, Word to, Flicks delay, core::Location where) {
+  // Only a full world needs to know now whether the message would be dropped.
+  if (actor.engine().messages.used() >= actor.engine().messages.limit && !actor.engine().directory.find(to)) {
+    return true;
+  }
+  if (!reserve_messages(actor, 1, where)) {
+    return false;
+  }
+  Effect& effect = actor.worker->begin(Effect::Kind::message, actor);
+  effect.target = to;
+  post_event(actor, effect, event, delay);
+  return true;
+}
+
+bool perform(const Actor& actor, const program::Perform& code) {
+  switch (code.action->kind) {
+    case ActionKind::log: perform_log(actor, code); return true;
+    case ActionKind::raise:
+      return fill_draft(actor, code) && raise_event(actor, actor.worker->draft, code.action->where);
+    case ActionKind::send: return perform_send(actor, code);
+    case ActionKind::spawn: return perform_spawn(actor, code);
+    case ActionKind::cancel:
+      actor.worker->begin(Effect::Kind::cancel, actor).index = code.action->index;
+      actor.worker->commit();
+      return true;
+    default: return perform_on_entity(actor, code);
+  }
+}
+
+std::string format_word(const Engine& engine, core::Type type, Word value) {
+  switch (type.kind) {
+    case core::Kind::boolean: return value != 0 ? "true" : "false";
+    case core::Kind::floating: return core::format_float(core::as_float(value));
+    case core::Kind::string: return Strings::text(value);
+    case core::Kind::ref: {
+      const Row row = engine.directory.find(value);
+      return row ? engine.name_of(row) : "none";
+    }
+    case core::Kind::enumeration:
+      if (const core::EnumMember* member = engine.library.enums[type.index].find(value)) {
+        return member->name;
+      }
+      [[fallthrough]];
+    default: return std::to_string(core::as_int(value));
+  }
+}
+
+}  // namespace stance::runtime

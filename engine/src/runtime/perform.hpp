@@ -1,0 +1,20 @@
+// The actions that reach beyond an entity's own values: log, raise, send, cancel, spawn, despawn and pause.
+#pragma once
+
+#include <string>
+
+#include "runtime/frame.hpp"
+
+namespace stance::runtime {
+
+/// Returns false after a fault.
+bool perform(const Actor& actor, const program::Perform& code);
+
+// These fault at `where` if the world has no room. The event's sender is set here.
+bool raise_event(const Actor& actor, const Event& event, core::Location where);
+bool send_event(const Actor& actor, const Event& event, Word to, Flicks delay, core::Location where);
+
+/// As the `log` action prints it.
+std::string format_word(const Engine& engine, core::Type type, Word value);
+
+}  // namespace stance::runtime

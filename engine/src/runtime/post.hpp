@@ -1,0 +1,65 @@
+// Undelivered messages.
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "runtime/directory.hpp"
+
+namespace stance::runtime {
+
+/// Each entity's messages form a pairing heap by due time and order sent, so adding one costs the same whether it has
+/// two or two million. Those that the sender's machine can cancel are also on a list of the sender's.
+class Post {
+ public:
+  struct Message {
+    Flicks due = 0;
+    std::uint64_t order = 0;
+    std::uint32_t child = no_index;
+    std::uint32_t sibling = no_index;
+    std::uint32_t before = no_index;  ///< The sibling before it, or its parent.
+    std::uint32_t to = no_index;      ///< The recipient's slot; no_index while this is free.
+    std::uint32_t next_sent = no_index;
+    std::uint32_t previous_sent = no_index;
+    bool listed = false;
+    Event event;
+  };
+
+  explicit Post(const Directory& directory) : directory_(&directory) {}
+
+  /// Messages are numbered as they are added.
+  std::uint64_t next_order() const { return next_order_; }
+
+  /// `canceller` is the sender if it may cancel the message, and else empty.
+  void add(Row to, const Event& event, Flicks due, Row canceller);
+
+  const Message* first(Row row) const {
+    const std::uint32_t top = row.chunk->agenda ? row.chunk->agenda->entries[row.lane].inbox : no_index;
+    return top != no_index ? &messages_[top] : nullptr;
+  }
+  void remove_first(Row row) { remove(row, row.entry().inbox); }
+
+  /// These return how many messages they removed.
+  std::size_t remove_all(Row row);
+  std::size_t cancel(Row sender, const std::function<bool(const Message&)>& is_wanted);
+  /// Takes its messages off its list, as it is removed. They are still delivered.
+  void forget_sender(Row sender);
+
+  /// In the order in which they arrive.
+  std::vector<const Message*> list(Row row) const;
+  /// All messages, with free ones among them.
+  const std::vector<Message>& all() const { return messages_; }
+
+ private:
+  std::uint32_t meld(std::uint32_t first, std::uint32_t second);
+  std::uint32_t meld_children(std::uint32_t parent);
+  void remove(Row row, std::uint32_t index);
+  void unlist(std::uint32_t index);
+
+  const Directory* directory_;
+  std::vector<Message> messages_;
+  std::vector<std::uint32_t> free_;
+  std::uint64_t next_order_ = 0;
+};
+
+}  // namespace stance::runtime

@@ -1,0 +1,145 @@
+#include "runtime/settle.hpp"
+
+#include <algorithm>
+
+#include "runtime/engine.hpp"
+
+namespace stance::runtime {
+namespace {
+
+constexpr std::uint32_t max_rounds = 1000;
+/// The states that are active in the last rounds are the ones that a runaway's report names.
+constexpr std::uint32_t first_noted_round = 900;
+
+bool is_deferred(const Actor& actor, const Event& event) {
+  bool found = false;
+  for_each_active(actor.machine(), actor, model::root, [&](StateIndex state) {
+    const auto& defers = actor.machine().states[state].defers;
+    found = found || std::find(defers.begin(), defers.end(), event.index) != defers.end();
+  });
+  return found;
+}
+
+/// The oldest deferred event that no active state defers any more.
+Event* first_released(const Actor& actor) {
+  EventQueue* const deferred = actor.deferred();
+  if (deferred == nullptr) {
+    return nullptr;
+  }
+  std::uint32_t still_deferred = no_index;
+  for (Event& event : *deferred) {
+    if (event.index != still_deferred && !is_deferred(actor, event)) {
+      return &event;
+    }
+    still_deferred = event.index;
+  }
+  return nullptr;
+}
+
+/// Where the event in the entity's LaneState goes; exit_again if nothing is to be run.
+Address route_event(const Actor& actor) {
+  const Event& event = actor.state().event;
+  const program::Program& program = actor.code->program;
+  if (actor.layout().has_defers && is_deferred(actor, event)) {
+    actor.engine().messages.add(1);
+    actor.open_deferred().push() = event;
+    return program::exit_again;
+  }
+  if (actor.code->traced()) {
+    actor.engine().listener->received(actor, event);
+  }
+  if (event.index == no_index) {
+    return program.states[event.completed].on_done;
+  }
+  return event.index < program.handlers.size() ? program.handlers[event.index] : program::exit_again;
+}
+
+void note_leaves(const Actor& actor, std::vector<StateIndex>& leaves) {
+  constexpr std::size_t max_named = 12;
+  for_each_active(actor.machine(), actor, model::root, [&](StateIndex state) {
+    if (actor.machine().states[state].children.empty() && leaves.size() < max_named &&
+        std::find(leaves.begin(), leaves.end(), state) == leaves.end()) {
+      leaves.push_back(state);
+    }
+  });
+}
+
+void report_loop(const Actor& actor, const std::vector<StateIndex>& leaves) {
+  std::string message = "settling went round 1,000 times and could go on, in ";
+  for (const StateIndex leaf : leaves) {
+    message += (leaf == leaves.front() ? "" : ", ") + model::path_of(actor.machine(), leaf);
+  }
+  run_away(actor, actor.machine().states[leaves.front()].where, message);
+}
+
+}  // namespace
+
+Address take_next_event(const Actor& actor) {
+  Event* const released = first_released(actor);
+  EventQueue& queue = released != nullptr ? *actor.deferred() : actor.state().raised;
+  if (queue.empty()) {
+    return program::exit_done;
+  }
+  Event* const event = released != nullptr ? released : queue.begin();
+  actor.state().event = *event;
+  queue.erase(event);
+  actor.engine().messages.release(1);
+  return route_event(actor);
+}
+
+void keep_settling(const Actor& actor, std::uint32_t rounds_done) {
+  const program::Program& program = actor.code->program;
+  std::vector<StateIndex> leaves;
+  for (std::uint32_t round = rounds_done; round < max_rounds; ++round) {
+    if (actor.is_lost() || actor.has(flag::cannot_settle) || run(actor, program.round) != program::exit_again) {
+      return;
+    }
+    if (round >= first_noted_round) {
+      note_leaves(actor, leaves);
+    }
+  }
+  const bool could_go_on = run(actor, program.unsettled) == program::exit_again || !actor.state().raised.empty() ||
+                           first_released(actor) != nullptr;
+  if (could_go_on && !actor.is_lost()) {
+    report_loop(actor, leaves);
+  }
+}
+
+void settle_batch(const Actor& actor, Lanes lanes) {
+  constexpr std::uint32_t batched_rounds = 16;
+  Worker& worker = *actor.worker;
+  const auto keep_unsettled = [&](Lanes from, std::uint16_t* to) {
+    const auto is_unsettled = [&](std::uint16_t lane) { return may_be_unsettled(actor.at_lane(lane)); };
+    const std::uint16_t* end = to;
+    for (const std::uint16_t lane : from) {
+      to[end - to] = lane;
+      end += is_unsettled(lane) ? 1 : 0;
+    }
+    return Lanes{to, static_cast<std::uint32_t>(end - to)};
+  };
+  Lanes unsettled = keep_unsettled(lanes, worker.take_list().items);
+  std::uint32_t round = 0;
+  for (; round < batched_rounds && unsettled.size > 0; ++round) {
+    unsettled = Batch(actor).run(actor.code->program.round, unsettled);
+    unsettled = keep_unsettled(unsettled, unsettled.items);
+  }
+  for (const std::uint16_t lane : unsettled) {
+    keep_settling(actor.at_lane(lane), round);
+  }
+  worker.give_back(unsettled);
+}
+
+void handle_event(const Actor& actor) {
+  run(actor, route_event(actor));
+  settle(actor);
+}
+
+void run_away(const Actor& actor, core::Location where, std::string_view message) {
+  actor.stop(flag::halted);
+  actor.drop_raised();
+  actor.worker->begin(Effect::Kind::halt, actor);
+  actor.worker->commit();
+  actor.fault(where, message);
+}
+
+}  // namespace stance::runtime

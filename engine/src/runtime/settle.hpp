@@ -1,0 +1,35 @@
+// Handling events, and settling.
+#pragma once
+
+#include <string_view>
+
+#include "runtime/frame.hpp"
+
+namespace stance::runtime {
+
+void keep_settling(const Actor& actor, std::uint32_t rounds_done);
+
+/// Whether a round of settling could find anything to do.
+inline bool may_be_unsettled(const Actor& actor) {
+  return actor.layout().has_immediates || actor.layout().has_defers || !actor.state().raised.empty();
+}
+
+inline void settle(const Actor& actor) {
+  if (may_be_unsettled(actor)) {
+    keep_settling(actor, 0);
+  }
+}
+
+/// The same for these lanes of the actor's chunk, round by round.
+void settle_batch(const Actor& actor, Lanes lanes);
+
+/// Handles the event in the entity's LaneState, and settles.
+void handle_event(const Actor& actor);
+
+/// Moves the oldest event that waits into the entity's LaneState, and returns its handler; exit_done if none waits.
+Address take_next_event(const Actor& actor);
+
+/// Reports a runaway, and stops the entity until the next tick.
+void run_away(const Actor& actor, core::Location where, std::string_view message);
+
+}  // namespace stance::runtime

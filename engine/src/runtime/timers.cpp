@@ -1,0 +1,149 @@
+#include "runtime/timers.hpp"
+
+#include <span>
+
+#include "runtime/engine.hpp"
+#include "runtime/settle.hpp"
+
+namespace stance::runtime {
+namespace {
+
+constexpr std::uint32_t max_firings = 1000;  // in one tick
+
+/// Null if none is running. Among equals, the first slot is the first in tree order.
+program::Timer* first_timer(Row row) {
+  program::Timer* first = nullptr;
+  Flicks earliest = core::never;
+  for (program::Timer& timer : std::span(row.timers(), row.layout().timer_slots)) {
+    first = timer.due < earliest ? &timer : first;
+    earliest = std::min(earliest, timer.due);
+  }
+  return first;
+}
+
+void fire(const Actor& actor, program::Timer& timer) {
+  const Engine& engine = actor.engine();
+  const TransitionIndex index = timer.transition;
+  const model::Transition& transition = actor.machine().transitions[index];
+  Agenda::Entry& entry = actor.entry();
+  entry.fired = entry.firing_tick == engine.ticks ? entry.fired + 1 : 1;
+  entry.firing_tick = engine.ticks;
+  if (entry.fired > max_firings) {
+    run_away(
+        actor, transition.where,
+        "1,000 timers fired in one tick and another is due, in " + model::path_of(actor.machine(), transition.source));
+    return;
+  }
+  actor.worker->set_now(std::max(timer.due, engine.tick_start));
+  timer.due = core::never;
+  if (transition.trigger == model::Trigger::every) {
+    start_timer(actor, timer, index, actor.worker->now);
+  }
+  run(actor, actor.code->program.transitions[index].fire);
+  settle(actor);
+}
+
+void receive(const Actor& actor, const Post::Message& message) {
+  Engine& engine = actor.engine();
+  actor.worker->set_now(std::max(message.due, engine.tick_start));
+  actor.state().event = message.event;
+  engine.post.remove_first(actor);
+  engine.messages.release(1);
+  handle_event(actor);
+}
+
+}  // namespace
+
+std::optional<Flicks> evaluate_duration(const Actor& actor, Address routine, core::Location where) {
+  const auto seconds = evaluate(actor, routine);
+  if (!seconds) {
+    return std::nullopt;
+  }
+  if (!core::is_duration(core::as_float(*seconds))) {
+    actor.fault(where, "a duration must be finite and at most 10^9 seconds");
+    return std::nullopt;
+  }
+  return core::to_flicks(core::as_float(*seconds));
+}
+
+void start_timer(const Actor& actor, program::Timer& timer, TransitionIndex transition, Flicks from) {
+  const model::Transition& timed = actor.machine().transitions[transition];
+  timer = {core::never, from, transition};
+  const auto length =
+      evaluate_duration(actor, actor.code->program.transitions[transition].duration, timed.duration.where);
+  if (length == 0 && timed.trigger == model::Trigger::every) {
+    actor.fault(timed.duration.where, "the period of `every` must be above zero");
+  } else if (length) {
+    timer.due = from + *length;
+    actor.wake_by(timer.due);
+  }
+}
+
+void start_timers(const Actor& actor, StateIndex state) {
+  const program::StateLayout& placed = actor.layout().states[state];
+  program::Timer* timer = actor.timers() + placed.first_timer;
+  for (const TransitionIndex transition : placed.timers) {
+    start_timer(actor, *timer++, transition, actor.worker->now);
+  }
+}
+
+void stop_timers(const Actor& actor, StateIndex state) {
+  const program::StateLayout& placed = actor.layout().states[state];
+  for (program::Timer& timer : std::span(actor.timers() + placed.first_timer, placed.timers.size())) {
+    timer.due = core::never;
+  }
+}
+
+void keep_timers(const Actor& actor, StateIndex state) {
+  const program::StateLayout& placed = actor.layout().states[state];
+  const Flicks now = actor.worker->now;
+  actor.visit(state) = {now - actor.entered(state), true, true};
+  for (std::size_t index = 0; index < placed.timers.size(); ++index) {
+    const program::Timer& timer = actor.timers()[placed.first_timer + index];
+    const Flicks remaining = timer.due == core::never ? core::never : std::max<Flicks>(timer.due - now, 0);
+    actor.kept_timers(state)[index] = {remaining, now - timer.started};
+  }
+}
+
+void resume_timers(const Actor& actor, StateIndex state) {
+  const program::StateLayout& placed = actor.layout().states[state];
+  const Flicks now = actor.worker->now;
+  for (std::size_t index = 0; index < placed.timers.size(); ++index) {
+    const program::KeptTimer kept = actor.kept_timers(state)[index];
+    const Flicks due = kept.remaining == core::never ? core::never : now + kept.remaining;
+    actor.timers()[placed.first_timer + index] = {due, now - kept.elapsed, placed.timers[index]};
+    actor.wake_by(due);
+  }
+}
+
+void deliver_due(const Actor& actor, Flicks limit) {
+  const Engine& engine = actor.engine();
+  while (!actor.has(flag::inactive)) {
+    program::Timer* const timer = first_timer(actor);
+    const Post::Message* const message = engine.post.first(actor);
+    const bool has_message = message != nullptr && message->due <= limit && message->order < engine.first_unripe;
+    if (timer != nullptr && timer->due <= (has_message ? message->due : limit)) {
+      fire(actor, *timer);
+    } else if (has_message) {
+      receive(actor, *message);
+    } else {
+      actor.wake_by(std::min(timer != nullptr ? timer->due : core::never,
+                             message != nullptr ? engine.wake_for(message->due, message->order) : core::never));
+      return;
+    }
+  }
+}
+
+void reschedule(const Engine& engine, Row row) {
+  if (const program::Timer* timer = first_timer(row)) {
+    row.wake_by(timer->due);
+  }
+  if (const Post::Message* message = engine.post.first(row)) {
+    row.wake_by(engine.wake_for(message->due, message->order));
+  }
+  if (row.deferred() != nullptr && !row.deferred()->empty()) {
+    row.wake_by(engine.clock);
+  }
+}
+
+}  // namespace stance::runtime

@@ -1,0 +1,28 @@
+// Timers, and the delivery of what is due.
+#pragma once
+
+#include <optional>
+
+#include "runtime/frame.hpp"
+
+namespace stance::runtime {
+
+/// Runs a duration's routine. If it faults, that has been reported at `where`.
+std::optional<Flicks> evaluate_duration(const Actor& actor, Address routine, core::Location where);
+
+/// Starts `timer` for that transition, counting from `from`. After a fault it is left unstarted.
+void start_timer(const Actor& actor, program::Timer& timer, TransitionIndex transition, Flicks from);
+void start_timers(const Actor& actor, StateIndex state);
+void stop_timers(const Actor& actor, StateIndex state);
+
+/// For `keep_time`: notes where a state's time and timers stand as it is left, and goes on from there.
+void keep_timers(const Actor& actor, StateIndex state);
+void resume_timers(const Actor& actor, StateIndex state);
+
+/// Takes the entity's timers and messages that are due by `limit`, earliest first, and settles after each.
+void deliver_due(const Actor& actor, Flicks limit);
+
+/// Puts the entity on its chunk's agenda for its first timer or message.
+void reschedule(const Engine& engine, Row row);
+
+}  // namespace stance::runtime

@@ -1,0 +1,171 @@
+// What waits for the end of a call of the host's.
+#include <algorithm>
+
+#include "runtime/engine.hpp"
+#include "runtime/settle.hpp"
+#include "runtime/step.hpp"
+#include "runtime/timers.hpp"
+#include "runtime/trail.hpp"
+
+namespace stance::runtime {
+namespace {
+
+void mark_event(const model::Library& library, const Event& event) {
+  const auto& fields = library.events[event.index].fields;
+  for (std::size_t index = 0; index < fields.size(); ++index) {
+    if (fields[index].type.kind == core::Kind::string) {
+      Strings::mark(event.fields[index]);
+    }
+  }
+}
+
+void mark_pool(const model::Library& library, const Pool& pool) {
+  for (const auto& code : pool.variants) {
+    for (std::size_t index = 0; code && index < code->program.strings.size(); ++index) {
+      Strings::mark(code->program.constants[code->program.strings[index].first]);
+    }
+  }
+  for (std::size_t var = 0; var < pool.initial_vars.size(); ++var) {
+    if (pool.machine->vars[var].value.type.kind == core::Kind::string) {
+      Strings::mark(pool.initial_vars[var]);
+      pool.for_each([&](Row row) { Strings::mark(row.var(var)); });
+    }
+  }
+  pool.for_each([&](Row row) {
+    if (const EventQueue* deferred = row.deferred()) {
+      std::for_each(deferred->begin(), deferred->end(), [&](const Event& event) { mark_event(library, event); });
+    }
+  });
+}
+
+void mark_addition(const Pool& pool, const Addition& addition) {
+  for (std::size_t index = 0; index < addition.places.size(); ++index) {
+    const model::Place place = addition.places[index];
+    const core::Type type =
+        place.is_member ? pool.type->members[place.index].type : pool.machine->vars[place.index].value.type;
+    if (type.kind == core::Kind::string) {
+      Strings::mark(addition.values[index]);
+    }
+  }
+}
+
+}  // namespace
+
+void Engine::sweep_strings() {
+  for (const auto& pool : pools) {
+    mark_pool(library, *pool);
+  }
+  for (const Post::Message& message : post.all()) {
+    if (message.to != no_index) {
+      mark_event(library, message.event);
+    }
+  }
+  for (std::size_t index = 0; index < additions.size(); ++index) {
+    if (additions[index].existing == 0) {
+      mark_addition(*pools[additions[index].machine], additions[index]);
+    }
+  }
+  strings.sweep(population.used() + post.all().size());
+}
+
+void Engine::carry_out(const Effect& request) {
+  const Row row = directory.find(request.target);
+  if (!row || row.has(flag::stopped)) {
+    return;
+  }
+  const bool dispatches = request.kind == Effect::Kind::dispatch;
+  if (dispatches && row.has(flag::frozen)) {
+    messages.add(1);
+    send(row, request.event, clock);
+    return;
+  }
+  start(row);
+  const Actor actor = actor_of(main, row);
+  if (row.has(flag::stopped) || (!dispatches && request.index == no_index && Trail(row, model::root).front() == 0)) {
+    return;
+  }
+  thaw(row);
+  if (dispatches) {
+    actor.state().event = request.event;
+    handle_event(actor);
+  } else {
+    select_forced(actor, request.index);
+    take_step(actor);
+    settle(actor);
+  }
+  review_pause(row);
+}
+
+void Engine::wake_halted() {
+  for (const Word ref : halted_) {
+    if (const Row row = directory.find(ref)) {
+      row.set(flag::halted, false);
+      review_sleep(*row.pool().machine, row);
+      reschedule(*this, row);
+    }
+  }
+  halted_.clear();
+}
+
+/// Requests that cause requests are a loop like any other, and are cut off after as many rounds.
+void Engine::carry_out_requests() {
+  constexpr std::size_t max_generations = 1000;
+  for (std::size_t generation = 0; !requests_.empty(); ++generation) {
+    requests_.swap(due_requests_);
+    if (generation > max_generations || due_requests_.size() > messages.limit) {
+      const Row row = directory.find(due_requests_[0].target);
+      main.fault(row, row ? row.pool().machine->where : core::Location{},
+                 "calls of dispatch, change_state or revert keep causing more of them; the rest are dropped");
+      due_requests_.truncate(0);
+      requests_.truncate(0);
+    }
+    for (std::size_t index = 0; index < due_requests_.size(); ++index) {
+      carry_out(due_requests_[index]);
+    }
+    due_requests_.truncate(0);
+  }
+}
+
+void Engine::clear_graves() {
+  while (!graves_.empty()) {  // A destructor may detach others.
+    std::swap(graves_, due_graves_);
+    // Batches detach in another order, and handles must not depend on the driver.
+    std::sort(due_graves_.begin(), due_graves_.end(), [](const Grave& a, const Grave& b) { return a.slot > b.slot; });
+    for (const Grave& grave : due_graves_) {
+      const Row row = grave.row;
+      if (grave.owned_object != nullptr) {
+        row.pool().objects.destroy(row.pool().type->spec, grave.owned_object);
+      }
+      if (row.has(flag::named)) {
+        name_by_slot.erase(grave.slot);
+      }
+      row.chunk->watched -= row.has(flag::watched) ? 1 : 0;
+      row.set(flag::named | flag::watched, false);
+      if (row.chunk->agenda) {
+        row.entry() = {};
+        row.agenda().wakes[row.lane] = core::never;
+      }
+      directory.release(grave.slot);
+    }
+    due_graves_.clear();
+  }
+}
+
+void Engine::tidy_up() {
+  while (untidy_) {
+    untidy_ = false;
+    wake_halted();
+    carry_out_requests();
+    clear_graves();
+  }
+  for (const auto& pool : pools) {
+    if (pool->needs_squeeze()) {
+      pool->squeeze(directory);
+    }
+  }
+  if (strings.needs_sweep() && !keeps_strings) {
+    sweep_strings();
+  }
+}
+
+}  // namespace stance::runtime

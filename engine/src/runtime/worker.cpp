@@ -1,0 +1,98 @@
+#include "runtime/worker.hpp"
+
+#include <algorithm>
+
+#include "runtime/engine.hpp"
+
+namespace stance::runtime {
+namespace {
+
+template <class T>
+void grow_to(std::vector<T>& items, std::size_t size) {
+  if (items.size() < size) {
+    items.resize(size);
+  }
+}
+
+}  // namespace
+
+void Worker::prepare(const program::Program& code, const program::Layout* layout) {
+  // One register's worth in front, as a frame's base lies its lane before its registers.
+  grow_to(registers, (std::size_t{code.registers} + 1) * program::register_stride);
+  grow_to(marks, layout != nullptr ? layout->tracks.size() * layout->lanes : 0);
+}
+
+void Worker::prepare_batches(const Pool& pool) {
+  grow_to(batch_registers, std::size_t{pool.usual->program.registers} * program::register_stride);
+  grow_to(lane_states, pool.layout->lanes);
+}
+
+void Worker::prepare_like(const Worker& other) {
+  now = other.now;
+  clock = other.clock;
+  grow_to(registers, other.registers.size());
+  grow_to(marks, other.marks.size());
+}
+
+void Worker::commit() {
+  if (!keeps_effects) {
+    const std::size_t last = effects.size() - 1;
+    engine->apply(effects[last]);
+    effects.truncate(last);
+  }
+}
+
+void Worker::sort_effects() {
+  effect_order.clear();
+  effects_applied = 0;
+  for (std::size_t index = 0; index < effects.size(); ++index) {
+    const Row from = effects[index].from;
+    effect_order.push_back((std::uint64_t{from.chunk->position} * max_lanes + from.lane) << 32U | index);
+  }
+  if (!std::is_sorted(effect_order.begin(), effect_order.end())) {
+    std::sort(effect_order.begin(), effect_order.end());
+  }
+}
+
+void Worker::apply_effects(std::uint32_t last_lane) {
+  for (; effects_applied < effect_order.size(); ++effects_applied) {
+    const Effect& effect = effects[static_cast<std::uint32_t>(effect_order[effects_applied])];
+    if (effect.from.lane > last_lane) {
+      return;
+    }
+    engine->apply(effect);
+  }
+  effects.truncate(0);
+}
+
+void Worker::fault(Row row, core::Location where, std::string_view message) {
+  if (quiet) {
+    last_fault = message;
+    return;
+  }
+  Effect& effect = begin(Effect::Kind::fault, row);
+  effect.where = where;
+  effect.text = message;
+  commit();
+}
+
+Word Actor::ref() const { return engine().directory.ref_of(*this); }
+
+void Actor::stop(Word why) const {
+  set(why);
+  set_awake(false);
+  ++worker->stops;
+}
+
+void Actor::drop_raised() const {
+  engine().messages.release(state().raised.size());
+  state().raised.clear();
+}
+
+void Actor::forget() const {
+  drop_raised();
+  state().selected.clear();
+  state().moves.clear();
+}
+
+}  // namespace stance::runtime

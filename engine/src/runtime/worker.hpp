@@ -1,0 +1,154 @@
+// One thread's scratch memory, and an entity while that thread runs it.
+#pragma once
+
+#include <memory>
+#include <string_view>
+#include <vector>
+
+#include "runtime/effect.hpp"
+#include "runtime/pool.hpp"
+
+namespace stance::runtime {
+
+class Engine;
+
+/// One branch that a step leaves, and the one that it enters in its place.
+struct Move {
+  StateIndex left = 0;
+  StateIndex entered = 0;
+  const StateIndex* targets = nullptr;  ///< If there are none, `entered` is the target.
+  std::uint32_t target_count = 0;
+  model::Resume resume = model::Resume::no;
+  bool keeps_time = false;
+  bool unwinds = false;
+};
+
+/// What an entity needs only while it runs. By the time it has settled, nothing here matters any more.
+struct LaneState {
+  EventQueue raised;
+  Event event;  ///< The one being handled.
+  std::vector<TransitionIndex> selected;
+  std::vector<Move> moves;
+  std::vector<TransitionIndex> holding;
+  std::uint32_t choice = 0;  ///< The entry that a `pick` chose.
+  bool resumed = false;
+};
+
+struct Lanes {
+  std::uint16_t* items = nullptr;
+  std::uint32_t size = 0;
+
+  std::uint16_t* begin() const { return items; }
+  std::uint16_t* end() const { return items + size; }
+};
+
+/// Lanes of a batch that wait for the others to catch up.
+struct Parked {
+  const Step* step = nullptr;
+  Lanes lanes;
+};
+
+struct Worker {
+  /// Routines that one entity runs inside each other, each with registers of its own.
+  static constexpr std::uint32_t max_depth = 500;
+
+  explicit Worker(Engine& owner) : engine(&owner), lane_states(1) {}
+
+  Engine* engine;
+  Flicks now = 0;
+  std::array<Word, 2> clock{};
+  std::size_t lane_mask = 0;  ///< In order, every entity uses the first LaneState, which stays in the cache.
+  std::uint32_t depth = 0;
+  std::uint32_t stops = 0;  ///< Entities that have stopped during this batch.
+  bool keeps_effects = false;
+  bool quiet = false;  ///< Faults are not reported, but only written to `last_fault`.
+  std::vector<LaneState> lane_states;
+  std::vector<std::uint8_t> marks;  ///< By track and lane.
+  std::vector<Word> registers;
+  std::vector<Word> batch_registers;
+  std::vector<Parked> parked;
+  std::vector<std::uint16_t*> free_lists;
+  std::vector<std::vector<std::uint16_t>> lists;
+  Recycler<Effect> effects;
+  std::vector<std::uint64_t> effect_order;
+  std::size_t effects_applied = 0;
+  Event draft;  ///< A `with` while it is evaluated.
+  std::vector<double> weights;
+  std::string last_fault;
+  const Context* calling = nullptr;  ///< Of the registered function that is running.
+  std::uint64_t batched_turns = 0;
+
+  void set_now(Flicks time) {
+    if (time != now) {
+      now = time;
+      clock[program::clock_now] = core::from_float(core::to_seconds(time));
+    }
+  }
+
+  /// Makes room to run this code in order, or in batches. Nothing may be running.
+  void prepare(const program::Program& code, const program::Layout* layout);
+  void prepare_batches(const Pool& pool);
+  /// Takes on the clock and the room that `other` has.
+  void prepare_like(const Worker& other);
+
+  /// An empty list, with room for every lane and one more.
+  Lanes take_list() {
+    if (free_lists.empty()) {
+      return {lists.emplace_back(max_lanes + 1).data(), 0};
+    }
+    const Lanes list{free_lists.back(), 0};
+    free_lists.pop_back();
+    return list;
+  }
+  void give_back(Lanes list) { free_lists.push_back(list.items); }
+
+  /// Fill it in, and then commit() it before the next.
+  Effect& begin(Effect::Kind kind, Row from) {
+    Effect& effect = effects.push();
+    effect.kind = kind;
+    effect.from = from;
+    return effect;
+  }
+  void commit();
+  /// Puts the effects that were kept in entity order. Call it once, before apply_effects().
+  void sort_effects();
+  /// Applies those of the lanes up to and including `last_lane`; by default, all.
+  void apply_effects(std::uint32_t last_lane = max_lanes);
+
+  void fault(Row row, core::Location where, std::string_view message);
+};
+
+struct Actor : Row {
+  Worker* worker = nullptr;
+  const Executable* code = nullptr;
+
+  Engine& engine() const { return *worker->engine; }
+  const model::Machine& machine() const { return *code->machine; }
+  LaneState& state() const { return worker->lane_states[lane & worker->lane_mask]; }
+  std::uint8_t& marks(StateIndex marked) const {
+    return worker->marks[std::size_t{layout().states[marked].track} * layout().lanes + (lane & worker->lane_mask)];
+  }
+  Actor at_lane(std::size_t other) const { return {{chunk, static_cast<std::uint32_t>(other)}, worker, code}; }
+
+  Word ref() const;
+  Entity entity() const { return detail::to_entity(ref()); }
+  void fault(core::Location where, std::string_view message) const { worker->fault(*this, where, message); }
+  void stop(Word why) const;
+  void drop_raised() const;
+
+  /// Whether it has been detached, which any C++ that was called may have done. It then forgets what it was doing.
+  bool is_lost() const {
+    if (has(flag::gone)) [[unlikely]] {
+      forget();
+      return true;
+    }
+    return false;
+  }
+
+ private:
+  void forget() const;
+};
+
+inline Actor actor_of(Worker& worker, Row row) { return {row, &worker, &row.pool().code_for(row)}; }
+
+}  // namespace stance::runtime
