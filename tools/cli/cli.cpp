@@ -71,8 +71,9 @@ Status dispatch(const Registry& types, std::vector<std::string> arguments, Conso
     return commands[*parsed.command]->run(types, console);
   }
   if (!parsed.mistake.empty()) {
+    console.print_error(parsed.answer);
     const std::string help = "see 'stance " + (name.empty() ? "" : name + " ") + "--help'";
-    return report(console, wrong_call(core::printable(parsed.mistake), help));
+    return report(console, wrong_call(core::printable(parsed.mistake), parsed.answer.empty() ? help : ""));
   }
   console.print(parsed.answer);
   return Status::ok;

@@ -38,6 +38,12 @@ void add_option(CLI::App& app, const Option& option) {
   }
 }
 
+/// CLI11 says "--ticks: 1 required  missing".
+std::string reword(const std::string& message) {
+  const std::size_t count = message.find(": 1 required ");
+  return count != std::string::npos ? message.substr(0, count) + " needs a value" : message;
+}
+
 }  // namespace
 
 Parsed parse(const Usage& program, std::string_view version, const std::vector<Usage>& commands,
@@ -68,11 +74,11 @@ Parsed parse(const Usage& program, std::string_view version, const std::vector<U
   } catch (const CLI::CallForVersion&) {
     return {.answer = std::string(version) + "\n"};
   } catch (const CLI::ParseError& error) {
-    return {.mistake = error.what()};
+    return {.mistake = reword(error.what())};
   }
   const auto chosen = std::find_if(subcommands.begin(), subcommands.end(), [](CLI::App* one) { return one->parsed(); });
   if (chosen == subcommands.end()) {
-    return {.mistake = "a subcommand is needed"};
+    return {.answer = app.help(), .mistake = "a subcommand is needed"};
   }
   return {.command = static_cast<std::size_t>(chosen - subcommands.begin())};
 }

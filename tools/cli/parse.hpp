@@ -18,11 +18,10 @@ struct Usage {
   Options options;
 };
 
-/// At most one of these is set.
 struct Parsed {
   std::optional<std::size_t> command = {};  ///< The subcommand to run, whose options have been filled in.
   std::string answer = {};                  ///< For --help and --version.
-  std::string mistake = {};
+  std::string mistake = {};                 ///< What is wrong with the call. It may come with the help as an answer.
 };
 
 Parsed parse(const Usage& program, std::string_view version, const std::vector<Usage>& commands,

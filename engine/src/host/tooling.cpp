@@ -172,6 +172,11 @@ std::string explain(const World& world, Machine machine, bool bytecode) {
   return text;
 }
 
+std::uint64_t ever_added(const World& world, Machine machine) {
+  const runtime::Pool* pool = Host::of(world).pool_of(machine);
+  return pool != nullptr ? pool->ever_added : 0;
+}
+
 std::uint64_t batched_turns(const World& world) { return Host::of(world).engine.main.batched_turns; }
 
 }  // namespace stance::host

@@ -61,6 +61,9 @@ std::vector<std::size_t> census(const World& world, Machine machine);
 /// For `stance explain`: which driver the machine gets and what prevents the fast one; with `bytecode`, that too.
 std::string explain(const World& world, Machine machine, bool bytecode = false);
 
+/// How many entities the machine has had, those that were removed too: the highest N in a MACHINE#N.
+std::uint64_t ever_added(const World& world, Machine machine);
+
 /// How many turns have been taken in batches.
 std::uint64_t batched_turns(const World& world);
 

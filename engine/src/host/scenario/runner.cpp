@@ -9,6 +9,26 @@
 namespace stance::scenario {
 namespace {
 
+/// That `ann.in(stunned)` is false leaves one asking where she is instead.
+void note_active_states(const World& world, const model::Expression& condition, Entity self, Diagnostic& failure) {
+  constexpr std::size_t most = 5;
+  std::vector<Entity> told;
+  for (const model::Node& node : condition.nodes) {
+    if (node.op != model::Op::in || told.size() == most) {
+      continue;
+    }
+    const model::Node* ref = node.operands.empty() ? nullptr : &condition.nodes[node.operands.front()];
+    const Entity entity = ref == nullptr                  ? self
+                          : ref->op == model::Op::literal ? detail::to_entity(ref->bits)
+                                                          : Entity();
+    if (world.alive(entity) && std::find(told.begin(), told.end(), entity) == told.end()) {
+      told.push_back(entity);
+      failure.notes.push_back(core::printable(world.name(entity)) + " is in " +
+                              core::join_words(world.active_states(entity), "and"));
+    }
+  }
+}
+
 /// `what` is "the expectation" or the like. With `entity`, the condition is one of its machine's.
 Error false_condition(const World& world, const model::Expression& condition, Entity entity, const char* code,
                       const std::string& what) {
@@ -19,6 +39,7 @@ Error false_condition(const World& world, const model::Expression& condition, En
                      what + " `" + core::printable(condition.text) + "` " + (value ? "is false" : "has no value") +
                          whose + " at tick " + std::to_string(world.ticks()));
   failure.notes.push_back("it read: " + core::printable(host::annotate(world, condition, entity)));
+  note_active_states(world, condition, entity, failure);
   for (const Diagnostic& cause : value.error().diagnostics) {
     failure.notes.push_back(cause.message);
   }
@@ -38,6 +59,11 @@ std::optional<model::NamedEntity> Runner::find(std::string_view name) const {
   }
   if (const auto listed = roster_->find(name); listed && !world_.alive(listed_[listed->place])) {
     return model::NamedEntity{listed->machine, listed_[listed->place]};
+  }
+  // One that was spawned and has been removed. Its handle is lost, and `none` does as well.
+  if (const auto spawned = roster_->find_unlisted(name);
+      spawned && spawned->number <= host::ever_added(world_, host::handle_of(spawned->machine))) {
+    return model::NamedEntity{spawned->machine, {}};
   }
   return std::nullopt;
 }
