@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <string_view>
 
+#include "stance/live.hpp"
 #include "stance/value.hpp"
 
 namespace stance {
@@ -76,6 +77,8 @@ class Observer {
   virtual void on_fault(const Fault& /*fault*/) {}
   /// After each tick, whatever the options.
   virtual void on_tick() {}
+  /// After each reload and restore, whatever the options.
+  virtual void on_reload(const ReloadReport& /*report*/) {}
 };
 
 }  // namespace stance

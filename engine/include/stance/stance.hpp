@@ -2,8 +2,11 @@
 #pragma once
 
 #include "stance/context.hpp"
+#include "stance/live.hpp"
 #include "stance/observer.hpp"
+#include "stance/recorder.hpp"
 #include "stance/registry.hpp"
 #include "stance/result.hpp"
 #include "stance/value.hpp"
+#include "stance/watcher.hpp"
 #include "stance/world.hpp"

@@ -11,6 +11,7 @@
 #include <type_traits>
 #include <vector>
 
+#include "stance/live.hpp"
 #include "stance/observer.hpp"
 #include "stance/registry.hpp"
 #include "stance/result.hpp"
@@ -199,6 +200,28 @@ class World {
   Result<> set(Entity entity, VarId var, const Value& value);
   /// Every var, and then every field and property.
   Values values(Entity entity) const;
+
+  // Changing a running game
+
+  /// Replaces the running machine that has the definition's name, and its entities carry on under the new rules. If
+  /// there is any error, nothing changes. From an action or an observer, it waits until the world's call has ended.
+  [[nodiscard]] Result<ReloadReport> reload(const std::string& path);
+  /// All of them or none.
+  [[nodiscard]] Result<ReloadReport> reload_all(const std::vector<std::string>& paths);
+  [[nodiscard]] Result<ReloadReport> reload_text(std::string_view text, const std::string& path = "machine.json");
+
+  /// Writes the whole world, but for the contents of attached objects. A failed write leaves the old file whole.
+  [[nodiscard]] Result<> save(const std::string& path, const SaveOptions& options = {}) const;
+  [[nodiscard]] Result<std::string> save_text(const SaveOptions& options = {}) const;
+  /// Replaces all entities and the clock with a save's, whose machines must be loaded. Handles mean what they meant
+  /// when it was saved. The report tells of machines that have been edited since. If there is any error, nothing
+  /// changes.
+  [[nodiscard]] Result<ReloadReport> restore(const std::string& path, const RestoreOptions& options = {});
+  [[nodiscard]] Result<ReloadReport> restore_text(std::string_view text, const RestoreOptions& options = {});
+
+  /// Of all that a run depends on, between ticks, the fields of all objects included. Worlds in step have the same hash
+  /// under any driver, compiler and optimisation level.
+  std::uint64_t hash() const;
 
   // Observers
 
