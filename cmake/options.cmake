@@ -7,6 +7,10 @@ function(stance_compile_options target)
   else()
     # A fused multiply-add rounds differently, and a run must give the same bits everywhere.
     target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -ffp-contract=off)
+    # With optimisation, g++ 12 sees an overlap that is not there in `"a" + std::string()`.
+    if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+      target_compile_options(${target} PRIVATE -Wno-restrict)
+    endif()
     if(STANCE_WARNINGS_AS_ERRORS)
       target_compile_options(${target} PRIVATE -Werror)
     endif()
