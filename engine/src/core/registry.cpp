@@ -141,7 +141,7 @@ class Freezer {
       complain("the getter of " + label + " takes arguments", "register it with query()");
     }
     if (member.setter.thunk.invoke != nullptr &&
-        (taken.size() != 1 || taken[0].kind != type.kind || taken[0].key != member.getter.result.key)) {
+        (taken.size() != 1 || taken[0].kind != member.getter.result.kind || taken[0].key != member.getter.result.key)) {
       complain("the setter of " + label + " must take one value, of the type that its getter returns");
     }
     return {member.name,    type,          member.is_field,     member.local,

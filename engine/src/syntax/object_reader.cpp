@@ -112,7 +112,7 @@ void ObjectReader::report_unknown(const JsonMember& member, std::span<const Key>
   report_->error(member.where, "unknown-key", core::quote(member.key) + " is not a key of " + std::string(what_),
                  meant != nullptr ? std::move(help) : "its keys are " + listed);
   if (meant != nullptr && value_.find(meant->name) == nullptr) {
-    entries_.push_back({meant, &member, is_of_kinds(member.value, meant->kinds)});
+    entries_.push_back({meant, &member, false});
   }
 }
 
@@ -126,11 +126,6 @@ const ObjectReader::Entry* ObjectReader::entry(std::string_view key) const {
 }
 
 const Json* ObjectReader::find(std::string_view key) const {
-  const Entry* found = entry(key);
-  return found != nullptr && found->fits && found->member->key == key ? &found->member->value : nullptr;
-}
-
-const Json* ObjectReader::find_meant(std::string_view key) const {
   const Entry* found = entry(key);
   return found != nullptr && found->fits ? &found->member->value : nullptr;
 }

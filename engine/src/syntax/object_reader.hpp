@@ -48,8 +48,6 @@ class ObjectReader {
   const Json* find(std::string_view key) const;
   /// Like find(), and reports a key that is absent, unless that follows from another error.
   const Json* require(std::string_view key) const;
-  /// Like find(), but also takes the value of a misspelt key, so that what it declares is not missed elsewhere.
-  const Json* find_meant(std::string_view key) const;
   /// Whether the key is there in any way: also misspelt, or with a value of a wrong kind.
   bool mentions(std::string_view key) const { return entry(key) != nullptr; }
   bool has_unknown_keys() const { return has_unknown_keys_; }
@@ -60,7 +58,7 @@ class ObjectReader {
   struct Entry {
     const Key* key = nullptr;
     const JsonMember* member = nullptr;
-    bool fits = false;
+    bool fits = false;  ///< Spelt right, with a value of the right kind.
   };
 
   const Entry* entry(std::string_view key) const;
