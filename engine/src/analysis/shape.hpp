@@ -96,7 +96,8 @@ void for_each_expression(const model::Machine& machine, const Visit& visit) {
       visit(entry.weight);
     }
   }
-  for_each_action(machine, [&](const model::Action& action, Scope /*scope*/) { for_each_own_expression(action, visit); });
+  for_each_action(machine,
+                  [&](const model::Action& action, Scope /*scope*/) { for_each_own_expression(action, visit); });
 }
 
 /// Whether the part of an expression, or a computed value that it uses, has a node that passes.

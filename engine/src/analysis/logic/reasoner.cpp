@@ -129,9 +129,8 @@ void Reasoner::assign(Situation& situation, model::Place place, Term value) {
   }
   if (member != nullptr && (member->type.kind == Kind::integer || member->type.kind == Kind::floating)) {
     // A narrow field clamps or rounds what it is given.
-    const KeySet exact = member->type.kind == Kind::integer && member->storage != core::Storage::u64
-                             ? range_of(place)
-                             : KeySet::of(0);
+    const KeySet exact =
+        member->type.kind == Kind::integer && member->storage != core::Storage::u64 ? range_of(place) : KeySet::of(0);
     value = terms_.choice(terms_.within(value, exact), value, any_value(member->type));
   }
   (place.is_member ? situation.fields : situation.vars)[place.index] = value;
@@ -146,7 +145,8 @@ void Reasoner::after_call(Situation& situation) {
 
 Situation Reasoner::merge(Formula condition, const Situation& then, const Situation& otherwise) {
   Situation merged = then;
-  for (Key Situation::*era : {&Situation::var_era, &Situation::field_era, &Situation::query_era, &Situation::neighbour_era}) {
+  for (Key Situation::*era :
+       {&Situation::var_era, &Situation::field_era, &Situation::query_era, &Situation::neighbour_era}) {
     merged.*era = then.*era == otherwise.*era ? then.*era : new_era();
   }
   for (const Situation* arm : {&then, &otherwise}) {
@@ -154,7 +154,8 @@ Situation Reasoner::merge(Formula condition, const Situation& then, const Situat
       for (const auto& known : is_member ? arm->fields : arm->vars) {
         const model::Place place{is_member, known.first};
         const Term if_taken = read(then, place);
-        (is_member ? merged.fields : merged.vars)[place.index] = terms_.choice(condition, if_taken, read(otherwise, place));
+        (is_member ? merged.fields : merged.vars)[place.index] =
+            terms_.choice(condition, if_taken, read(otherwise, place));
       }
     }
   }

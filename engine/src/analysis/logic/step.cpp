@@ -87,7 +87,8 @@ class Step {
     unsure = unsure || (is_target(index) && transition_.resume != model::Resume::no);
     if (state.initial != model::no_index && !unsure) {
       const StateIndex child = child_to_enter(index);
-      situation_.children[index] = reasoner_.terms().constant(model::Kind::integer, place_among_siblings(machine_, child));
+      situation_.children[index] =
+          reasoner_.terms().constant(model::Kind::integer, place_among_siblings(machine_, child));
       enter(child, false);
       return;
     }
@@ -133,7 +134,8 @@ class Step {
 
 }  // namespace
 
-Formula take_step(const model::Machine& machine, Reasoner& reasoner, const Transition& transition, Situation& situation) {
+Formula take_step(const model::Machine& machine, Reasoner& reasoner, const Transition& transition,
+                  Situation& situation) {
   return Step(machine, reasoner, transition, situation).take();
 }
 

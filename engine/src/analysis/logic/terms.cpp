@@ -191,8 +191,8 @@ Formula Terms::compare(Op op, Term left, Term right) {
   }
   if (const auto limit = constant_of(right)) {
     const bool on_floats = at(left).kind == Kind::floating;
-    return within(left,
-                  keys_that_compare(op, *limit, on_floats ? KeySet(-infinity_key, infinity_key) : KeySet::everything()));
+    return within(
+        left, keys_that_compare(op, *limit, on_floats ? KeySet(-infinity_key, infinity_key) : KeySet::everything()));
   }
   return logic_->is(logic_->order_of(at(left).unknown, at(right).unknown),
                     keys_that_compare(op, order_equal, {order_less, order_greater}));

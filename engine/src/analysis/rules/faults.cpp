@@ -28,7 +28,8 @@ using model::Trigger;
 constexpr std::size_t most_ways_in = 8;
 
 bool reads_through_ref(const model::Node& node) {
-  return !node.operands.empty() && (node.op == Op::var || node.op == Op::member || node.op == Op::computed || node.op == Op::in);
+  return !node.operands.empty() &&
+         (node.op == Op::var || node.op == Op::member || node.op == Op::computed || node.op == Op::in);
 }
 
 std::string cause_of(const Hazard& hazard) {
@@ -153,7 +154,8 @@ class FaultSearch {
 
   /// A transition that was tried earlier, and that would have had its way, is known to have failed.
   void note_failed(Path& path, const Transition& earlier) {
-    path.known = with_hint(path.known, [&] { return logic_.negation(reasoner_.passes(earlier.guard, path.situation)); });
+    path.known =
+        with_hint(path.known, [&] { return logic_.negation(reasoner_.passes(earlier.guard, path.situation)); });
   }
 
   void note_stayed(Path& path, StateIndex state, StateIndex owner, Occasion occasion) {
@@ -190,7 +192,8 @@ class FaultSearch {
       }
     }
     const TransitionIndex first = machine_.states[transition.source].transitions.front();
-    for (TransitionIndex earlier = index; transition.is_timer() && earlier-- > first && index - earlier < most_rivals;) {
+    for (TransitionIndex earlier = index;
+         transition.is_timer() && earlier-- > first && index - earlier < most_rivals;) {
       const Transition& timer = machine_.transitions[earlier];
       if (timer.duration.text == transition.duration.text && leaves(machine_, timer, transition.source)) {
         note_failed(path, timer);
@@ -202,7 +205,8 @@ class FaultSearch {
   void check_entry(StateIndex state) {
     StateIndex top = state;  // The outermost state whose entry enters ours by default.
     std::vector<TransitionIndex> ways = notes_.ways_in[state];
-    while (top != model::root && (machine_.is_region(top) || machine_.states[machine_.states[top].parent].initial == top)) {
+    while (top != model::root &&
+           (machine_.is_region(top) || machine_.states[machine_.states[top].parent].initial == top)) {
       top = machine_.states[top].parent;
       std::copy_if(notes_.ways_in[top].begin(), notes_.ways_in[top].end(), std::back_inserter(ways),
                    [&](TransitionIndex index) { return !rules_out(machine_, machine_.transitions[index], state); });
@@ -213,7 +217,8 @@ class FaultSearch {
     for (std::size_t way = 0; search_ == Search::unguarded_refs && way < std::min(ways.size(), most_ways_in); ++way) {
       const Transition& transition = machine_.transitions[ways[way]];
       Path path = path_to(ways[way]);
-      path.known = logic_.all({path.known, reasoner_.enabled(transition, path.situation), path_with_invariants(state).known});
+      path.known =
+          logic_.all({path.known, reasoner_.enabled(transition, path.situation), path_with_invariants(state).known});
       path.known = logic_.both(path.known, reasoner_.run(transition.actions, path.situation));
       StateIndex outermost = state;
       while (outermost != model::root && !machine_.contains(machine_.states[outermost].parent, transition.source)) {
@@ -323,7 +328,8 @@ class FaultSearch {
     const Outcome outcome = reasoner_.evaluate(expression, path.situation, &hazards);
     for (const Hazard& hazard : hazards) {
       // A fault that has been reported inside a computed value is not reported again at each use.
-      if (notes_.reported.contains({hazard.expression, hazard.node}) || notes_.reported.contains({&expression, hazard.node})) {
+      if (notes_.reported.contains({hazard.expression, hazard.node}) ||
+          notes_.reported.contains({&expression, hazard.node})) {
         continue;
       }
       const Formula reached = logic_.both(hazard.reached, path.known);
@@ -345,14 +351,15 @@ class FaultSearch {
     const std::string read = core::quote(text_of(*hazard.expression, *hazard.node));
     const std::string risk = " faults if " + core::quote(ref) + " is none, and ";
     const bool is_direct = hazard.expression == &use;
-    Finding finding{Warning::unguarded_ref,
-                    subject_,
-                    scope_,
-                    read + (is_direct ? "" : ", in the computed value on " + line_text(hazard.expression->where, use.where) + ",") +
-                        risk + "no guard rules that out",
-                    "test " + core::quote(ref + " != none") + " first",
-                    use.where,
-                    ref};
+    Finding finding{
+        Warning::unguarded_ref,
+        subject_,
+        scope_,
+        read + (is_direct ? "" : ", in the computed value on " + line_text(hazard.expression->where, use.where) + ",") +
+            risk + "no guard rules that out",
+        "test " + core::quote(ref + " != none") + " first",
+        use.where,
+        ref};
     if (review_.report(finding) && !is_direct && notes_.reported.insert({nullptr, hazard.node}).second) {
       finding.message = read + risk + "its use on " + line_text(use.where, hazard.expression->where) + " has no guard";
       finding.where = hazard.expression->where;
@@ -377,7 +384,8 @@ std::vector<std::vector<TransitionIndex>> ways_into_states(const Review& review)
     const Transition& transition = machine.transitions[index];
     for_each_destination(transition, [&](const std::vector<StateIndex>& targets) {
       for (const StateIndex target : targets) {
-        for (StateIndex state = target; state != model::root && (state == target || !machine.contains(state, transition.source));
+        for (StateIndex state = target;
+             state != model::root && (state == target || !machine.contains(state, transition.source));
              state = machine.states[state].parent) {
           if (!review.is_dead(index) && ways[state].size() < most_ways_in) {
             ways[state].push_back(index);

@@ -205,7 +205,8 @@ class GuardCheck {
     for (const TransitionIndex index : rivals_.first_of(owner, occasion)) {
       const Transition& rival = machine_.transitions[index];
       // A state that is entered anew misses the event, but does get its turn.
-      if (!(occasion.trigger == Trigger::event ? leaves(machine_, rival, state_) : rules_out(machine_, rival, state_))) {
+      if (!(occasion.trigger == Trigger::event ? leaves(machine_, rival, state_)
+                                               : rules_out(machine_, rival, state_))) {
         return false;
       }
       approach.obstacles.push_back({index, reasoner_.enabled(rival, approach.situation)});
@@ -316,10 +317,10 @@ class GuardCheck {
       }
     }
     if (!logic_.impossible(draws_again)) {
-      Finding finding = review_.about(
-          index, Warning::polled_chance,
-          core::quote(text_of(transition.guard, *draw)) + " is drawn in every tick, so its odds depend on the frame rate",
-          "draw on a timer, with \"every\": 1, or multiply the odds by dt");
+      Finding finding = review_.about(index, Warning::polled_chance,
+                                      core::quote(text_of(transition.guard, *draw)) +
+                                          " is drawn in every tick, so its odds depend on the frame rate",
+                                      "draw on a timer, with \"every\": 1, or multiply the odds by dt");
       finding.where = transition.guard.where;
       review_.report(std::move(finding));
     }

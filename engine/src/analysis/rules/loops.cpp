@@ -101,7 +101,8 @@ class Immediates {
 /// Looks for a loop in which `start` is the transition with the lowest number.
 class LoopSearch {
  public:
-  LoopSearch(const Review& review, const Immediates& immediates, const std::vector<Route>& followers, TransitionIndex start)
+  LoopSearch(const Review& review, const Immediates& immediates, const std::vector<Route>& followers,
+             TransitionIndex start)
       : machine_(review.machine()),
         immediates_(immediates),
         followers_(followers),
@@ -140,11 +141,13 @@ class LoopSearch {
     if (!rivals) {
       return Formula::never;
     }
-    Formula taken = logic_.all({reasoner_.is_active(situation, transition.source), reasoner_.enabled(transition, situation),
-                                logic_.negation(reasoner_.would_hold(transition, situation))});
+    Formula taken =
+        logic_.all({reasoner_.is_active(situation, transition.source), reasoner_.enabled(transition, situation),
+                    logic_.negation(reasoner_.would_hold(transition, situation))});
     for (const TransitionIndex rival_index : *rivals) {
       const Transition& rival = machine_.transitions[rival_index];
-      const Formula harmless = rival.source == transition.source ? Formula::never : reasoner_.would_hold(rival, situation);
+      const Formula harmless =
+          rival.source == transition.source ? Formula::never : reasoner_.would_hold(rival, situation);
       const Formula interferes = logic_.all({reasoner_.is_active(situation, rival.source),
                                              reasoner_.enabled(rival, situation), logic_.negation(harmless)});
       taken = logic_.both(taken, logic_.negation(interferes));
@@ -186,13 +189,17 @@ void report_loop(Review& review, const Route& route, std::vector<bool>& reported
     states += review.name_of(machine.transitions[index].source) + " -> ";
   }
   const Transition& first = machine.transitions[route.front()];
-  const std::string message = route.size() == 1
-                                  ? "once this immediate transition is taken, it is taken again for ever"
-                                  : "immediate transitions can go round for ever: " + states + review.name_of(first.source);
-  const char* const help = route.size() == 1 ? "nothing makes its guard false; change in `do` what the guard reads"
-                                             : "their guards can all be true at once, and the loop changes none of them";
-  const auto finding_for = [&](TransitionIndex index) { return review.about(index, Warning::immediate_loop, message, help); };
-  if (std::any_of(route.begin(), route.end(), [&](TransitionIndex index) { return review.allows(finding_for(index)); })) {
+  const std::string message =
+      route.size() == 1 ? "once this immediate transition is taken, it is taken again for ever"
+                        : "immediate transitions can go round for ever: " + states + review.name_of(first.source);
+  const char* const help = route.size() == 1
+                               ? "nothing makes its guard false; change in `do` what the guard reads"
+                               : "their guards can all be true at once, and the loop changes none of them";
+  const auto finding_for = [&](TransitionIndex index) {
+    return review.about(index, Warning::immediate_loop, message, help);
+  };
+  if (std::any_of(route.begin(), route.end(),
+                  [&](TransitionIndex index) { return review.allows(finding_for(index)); })) {
     return;
   }
   for (const TransitionIndex index : route) {

@@ -57,8 +57,13 @@ void check_hiding(Review& review, const std::string& name, model::Location where
   } else {
     return;
   }
-  review.report({Warning::hidden_name, where, {}, what + " " + core::quote(name) + " hides " + hidden + " of that name",
-                 "rename it, or remove it to use the one that it hides", {}, name});
+  review.report({Warning::hidden_name,
+                 where,
+                 {},
+                 what + " " + core::quote(name) + " hides " + hidden + " of that name",
+                 "rename it, or remove it to use the one that it hides",
+                 {},
+                 name});
 }
 
 template <class Declaration>
@@ -69,8 +74,13 @@ void check_declarations(Review& review, const std::vector<Declaration>& declarat
     check_hiding(review, declaration.name, declaration.where, what);
     if (!used[index]) {
       const std::string allowance = std::string(entry_of(if_unused).code) + ":" + core::printable(declaration.name);
-      review.report({if_unused, declaration.where, {}, what + " " + core::quote(declaration.name) + " is never used",
-                     "remove it; if only C++ needs it, add \"allow\": \"" + allowance + "\"", {}, declaration.name});
+      review.report({if_unused,
+                     declaration.where,
+                     {},
+                     what + " " + core::quote(declaration.name) + " is never used",
+                     "remove it; if only C++ needs it, add \"allow\": \"" + allowance + "\"",
+                     {},
+                     declaration.name});
     }
   }
 }
@@ -92,8 +102,13 @@ void check_declared_events(Review& review) {
   for (const model::DeclaredEvent& declared : machine.events) {
     const std::string& name = review.library().events[declared.event].name;
     if (!used.contains(declared.event)) {
-      review.report({Warning::unused_event, declared.where, {}, "the event " + core::quote(name) + " is never used",
-                     "handle it with \"on\", or remove it", {}, name});
+      review.report({Warning::unused_event,
+                     declared.where,
+                     {},
+                     "the event " + core::quote(name) + " is never used",
+                     "handle it with \"on\", or remove it",
+                     {},
+                     name});
     }
   }
 }
@@ -161,16 +176,21 @@ void check_sends(Review& review, const std::vector<std::vector<model::EventIndex
       return;
     }
     const MachineIndex receiver = receiver_of(action, review.index());
-    if (receiver == model::no_index || std::binary_search(handled[receiver].begin(), handled[receiver].end(), action.index)) {
+    if (receiver == model::no_index ||
+        std::binary_search(handled[receiver].begin(), handled[receiver].end(), action.index)) {
       return;
     }
     const std::string& event = review.library().events[action.index].name;
     const bool lacks_to = action.kind == ActionKind::send && action.value.empty() && action.machine == model::no_index;
-    review.report({Warning::unhandled_event, action.where, scope,
-                   "no state of " + core::quote(review.library().machines[receiver]->name) + " handles " + core::quote(event),
-                   lacks_to ? "add a transition with \"on\", or a \"to\": without one, a message goes to self"
-                            : "add a transition with \"on\" to that machine, or remove this action",
-                   {}, event});
+    review.report(
+        {Warning::unhandled_event,
+         action.where,
+         scope,
+         "no state of " + core::quote(review.library().machines[receiver]->name) + " handles " + core::quote(event),
+         lacks_to ? "add a transition with \"on\", or a \"to\": without one, a message goes to self"
+                  : "add a transition with \"on\" to that machine, or remove this action",
+         {},
+         event});
   });
 }
 

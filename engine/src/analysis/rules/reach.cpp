@@ -90,7 +90,8 @@ class Reach {
 
   void enter_other_regions(StateIndex parent, const std::vector<StateIndex>& targets) {
     for (const StateIndex region : std::exchange(marks_[parent].regions_to_enter, {})) {
-      if (std::any_of(targets.begin(), targets.end(), [&](StateIndex target) { return machine_.contains(region, target); })) {
+      if (std::any_of(targets.begin(), targets.end(),
+                      [&](StateIndex target) { return machine_.contains(region, target); })) {
         marks_[parent].regions_to_enter.push_back(region);
       } else {
         enter_by_default(region);
@@ -168,7 +169,8 @@ std::string why_unreachable(const Review& review, const Reach& reach, StateIndex
 void check_reach(Review& review) {
   const model::Machine& machine = review.machine();
   const auto finding_for = [&](StateIndex state) {
-    return Finding{Warning::unreachable_state, machine.states[state].where, {state}, {}, {}, {}, machine.states[state].name};
+    return Finding{Warning::unreachable_state, machine.states[state].where, {state}, {}, {}, {},
+                   machine.states[state].name};
   };
   Reach reach(review);
   reach.spread_from(model::root);
@@ -182,7 +184,8 @@ void check_reach(Review& review) {
   for (StateIndex state = 1; state < machine.states.size(); ++state) {
     if (!reach.has_reached(state) && reach.has_reached(machine.states[state].parent)) {
       Finding finding = finding_for(state);
-      finding.message = "nothing can reach " + review.name_of(state) + ": " + why_unreachable(review, reach, state, ways_in[state]);
+      finding.message =
+          "nothing can reach " + review.name_of(state) + ": " + why_unreachable(review, reach, state, ways_in[state]);
       finding.help = "add a transition to it, or remove it";
       review.report(std::move(finding));
     }
@@ -197,7 +200,8 @@ void check_completion(Review& review) {
     can_complete[state] =
         machine.states[state].has_regions
             ? std::all_of(children.begin(), children.end(), [&](StateIndex child) { return can_complete[child]; })
-            : std::any_of(children.begin(), children.end(), [&](StateIndex child) { return machine.states[child].final; });
+            : std::any_of(children.begin(), children.end(),
+                          [&](StateIndex child) { return machine.states[child].final; });
   }
   for (TransitionIndex index = 0; index < machine.transitions.size(); ++index) {
     const Transition& transition = machine.transitions[index];

@@ -47,7 +47,10 @@ Review::Review(const model::Library& library, model::MachineIndex index, const s
   }
   for (const model::Allowance& allowance : machine_->allowances) {
     if (find_warning(allowance.code) == nullptr) {
-      report({Warning::unknown_allow, allowance.where, {}, "there is no warning " + core::quote(allowance.code),
+      report({Warning::unknown_allow,
+              allowance.where,
+              {},
+              "there is no warning " + core::quote(allowance.code),
               help_for_unknown_code(allowance.code)});
     }
   }

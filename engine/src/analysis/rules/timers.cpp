@@ -51,7 +51,8 @@ std::vector<Timer> timers_in(const Review& review, Reasoner& reasoner, StateInde
 
 bool has_timer(const model::Machine& machine, StateIndex state) {
   const std::vector<TransitionIndex>& list = machine.states[state].transitions;
-  return std::any_of(list.begin(), list.end(), [&](TransitionIndex index) { return machine.transitions[index].is_timer(); });
+  return std::any_of(list.begin(), list.end(),
+                     [&](TransitionIndex index) { return machine.transitions[index].is_timer(); });
 }
 
 /// The first timer that is sure to end a state.
@@ -97,7 +98,8 @@ void check_ties(Review& review, Reasoner& reasoner, const std::vector<Timer>& ti
 
 bool despawns(const model::Actions& actions) {
   bool found = false;
-  for_each_action(actions, [&](const model::Action& action) { found = found || action.kind == model::ActionKind::despawn; });
+  for_each_action(actions,
+                  [&](const model::Action& action) { found = found || action.kind == model::ActionKind::despawn; });
   return found;
 }
 
@@ -203,7 +205,9 @@ TimedExits timed_exits_of(const Review& review, StateIndex state) {
       any = reasoner.logic().either(any, reasoner.terms().is_true(guard.value));
     }
   }
-  const auto can_fail = [&](const auto& entry) { return reasoner.logic().possible(reasoner.logic().negation(entry.second)); };
+  const auto can_fail = [&](const auto& entry) {
+    return reasoner.logic().possible(reasoner.logic().negation(entry.second));
+  };
   return {!passing.empty(), std::all_of(passing.begin(), passing.end(), can_fail)};
 }
 
