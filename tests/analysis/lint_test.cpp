@@ -1,0 +1,163 @@
+#include "analysis/lint.hpp"
+
+#include <random>
+#include <string>
+#include <vector>
+
+#include "analysis/logic/arithmetic.hpp"
+#include "analysis/support.hpp"
+#include "analysis/warnings.hpp"
+#include "support/catch.hpp"
+#include "syntax/json.hpp"
+
+namespace analysis_test {
+namespace {
+
+using stance::analysis::lint;
+
+const std::string cases_folder = STANCE_SOURCE_DIR "/tests/analysis/lint/";
+
+std::string lines_and_codes(const std::vector<stance::Diagnostic>& warnings) {
+  std::string text;
+  for (const stance::Diagnostic& warning : warnings) {
+    text += std::to_string(warning.line) + " " + warning.code + "\n";
+  }
+  return text;
+}
+
+/// A line that must get a warning ends in a comment with its code.
+std::string marks_in(const std::string& path) {
+  std::istringstream lines(*read_text(path));
+  std::string marks;
+  int number = 0;
+  for (std::string line; std::getline(lines, line);) {
+    ++number;
+    if (const std::size_t comment = line.rfind(" // "); comment != std::string::npos) {
+      marks += std::to_string(number) + line.substr(comment + 3) + "\n";
+    }
+  }
+  return marks;
+}
+
+}  // namespace
+
+TEST_CASE("each case gets exactly the warnings that it is marked with") {
+  int count = 0;
+  for (const auto& entry : std::filesystem::directory_iterator(cases_folder)) {
+    if (entry.is_regular_file()) {
+      const std::string path = entry.path().string();
+      const auto warnings = lint({load({{path}})});
+      INFO(path << "\n" << stance::Error{warnings});
+      CHECK(lines_and_codes(warnings) == marks_in(path));
+      ++count;
+    }
+  }
+  CHECK(count > 10);
+}
+
+TEST_CASE("a base is judged together with its variants") {
+  const stance::model::Origin base{cases_folder + "family/base.json"};
+  const stance::model::Origin variant{cases_folder + "family/variant.json"};
+  CHECK(lines_and_codes(lint({load({variant})})).empty());
+  CHECK(lint({load({base})}).size() == 4);
+  for (const auto& together : {lint({load({base, variant})}), lint({load({base}), load({variant})})}) {
+    REQUIRE(together.size() == 1);
+    CHECK(together[0].message.find("for_nobody") != std::string::npos);
+  }
+}
+
+TEST_CASE("a fault in one use of an included file is reported") {
+  const auto warnings = lint({load({{cases_folder + "machine.json", R"({ "regions": [
+    { "name": "a", "include": "parts/timed.json", "params": { "level": 2, "period": 1 } },
+    { "name": "b", "include": "parts/timed.json", "params": { "level": 2, "period": 0 } }]})"}})});
+  REQUIRE(warnings.size() == 1);
+  CHECK(warnings[0].code == "certain-fault");
+}
+
+TEST_CASE("the caller can allow a code, or a code for one name") {
+  const auto subject = load_text(R"({ "constants": { "a": 1, "b": 2 } })");
+  CHECK(lint({subject}).size() == 2);
+  CHECK(lint({subject}, {{"unused-constant:a"}}).size() == 1);
+  CHECK(lint({subject}, {{"unused-constant"}}).empty());
+}
+
+TEST_CASE("the manual has each warning's entry, and the entry's example gets that warning") {
+  std::string entries;
+  for (const stance::analysis::WarningEntry& entry : stance::analysis::all_warnings()) {
+    entries += "\n" + explanation_of(entry);
+    const auto warnings = lint({load_text(std::string(entry.example))});
+    INFO(entry.code);
+    CHECK(!warnings.empty());
+    for (const stance::Diagnostic& warning : warnings) {
+      CHECK(warning.code == entry.code);
+      CHECK(!warning.help.empty());
+    }
+  }
+  INFO("docs/lint.md must end with the output of `stance lint --explain all`");
+  CHECK(read_text(STANCE_SOURCE_DIR "/docs/lint.md")->ends_with(entries));
+}
+
+TEST_CASE("huge guards, arrays and blocks are checked without running out of stack or time") {
+  std::string chain = "n";
+  std::string ladder;
+  std::string block;
+  for (int count = 0; count < 2000; ++count) {
+    chain += " + n";
+    ladder += R"({ "if": "n == )" + std::to_string(count) + R"(", "to": "a" },)";
+    block += R"({ "if": "n % 7 > 3", "then": "n = n * 3 + 1", "else": "n = floor(9 / n)" },)";
+  }
+  const auto warnings = lint({load_text(R"({ "vars": { "n": 0 }, "initial": "a", "states": { "a": { "enter": [)" + block +
+                                        R"(], "transitions": [)" + ladder + R"({ "if": ")" + chain +
+                                        R"( > 0", "to": "a" }, { "if": "n == 1999", "to": "a" }] } } })")});
+  CHECK(lines_and_codes(warnings) == "1 shadowed-transition\n");
+}
+
+TEST_CASE("a preimage holds exactly the values that calculate into the set") {
+  using namespace stance::analysis;
+  using stance::model::Op;
+  const std::vector<Key> ints{lowest_key, lowest_key + 1, -7, -1, 0, 1, 3, 100, highest_key - 2, highest_key};
+  std::vector<Key> floats{nan_key, infinity_key, -infinity_key};
+  for (const double number : {-1e308, -2.5, -0.0, 1e-320, 0.5, 3.0, 1e19, 1e308}) {
+    floats.push_back(key_of_float(number));
+  }
+  const std::vector<std::pair<Op, std::size_t>> operations{
+      {Op::add, 2},   {Op::subtract, 2}, {Op::multiply, 2}, {Op::negate, 1}, {Op::abs, 1},  {Op::min, 2},
+      {Op::clamp, 3}, {Op::divide, 2},   {Op::sqrt, 1},     {Op::round, 1},  {Op::floor, 1}};
+  std::mt19937_64 random(7);
+  int checked = 0;
+  for (int round = 0; round < 1500; ++round) {
+    const auto& [op, count] = operations[random() % operations.size()];
+    const bool on_floats = op == Op::divide || op == Op::sqrt || random() % 2 == 0;
+    const std::vector<Key>& keys = on_floats ? floats : ints;
+    Calculation calculation{op, on_floats, std::vector<Key>(count)};
+    for (Key& argument : calculation.arguments) {
+      argument = keys[random() % keys.size()];
+    }
+    const std::size_t open = random() % count;
+    const KeySet results(keys[random() % keys.size()], keys[random() % keys.size()]);
+    const auto sources = preimage(calculation, open, results);
+    for (const Key value : keys) {
+      if (sources && !sources->undecided.contains(value)) {
+        calculation.arguments[open] = value;
+        INFO("round " << round << ", value " << value);
+        REQUIRE(sources->values.contains(value) == results.contains(calculate(calculation)));
+        ++checked;
+      }
+    }
+  }
+  CHECK(checked > 10'000);
+}
+
+TEST_CASE("SARIF has a rule and a place for each result") {
+  const auto warnings = lint({load({{"my games/광.json", "{ \"constants\": {\n \"a\": 1, \"b\": 2 } }"}})});
+  const auto document = *stance::syntax::parse_json(stance::analysis::to_sarif(warnings, "1.2"), "sarif");
+  const auto& run = document->root.find("runs")->items().at(0);
+  CHECK(run.find("tool")->find("driver")->find("rules")->items().size() == 1);
+  const auto& result = run.find("results")->items().at(1);
+  CHECK(result.find("ruleId")->string() == "unused-constant");
+  const auto* place = result.find("locations")->items().at(0).find("physicalLocation");
+  CHECK(place->find("artifactLocation")->find("uri")->string() == "my%20games/%EA%B4%91.json");
+  CHECK(place->find("region")->find("startLine")->integer() == 2);
+}
+
+}  // namespace analysis_test

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <fstream>
+#include <sstream>
+#include <string>
+#include <vector>
+
+#include "analysis/lint.hpp"
+#include "core/source.hpp"
+#include "stance/registry.hpp"
+
+namespace analysis_test {
+
+enum class Side : std::uint8_t { left, right };
+
+struct Probe {
+  std::uint8_t ammo = 0;
+  float heat = 0;
+  Side side = Side::left;
+};
+
+inline stance::Result<std::string> read_text(const std::string& path) {
+  std::ifstream file(path, std::ios::binary);
+  if (!file) {
+    return stance::core::refusal("missing-file", "no " + path);
+  }
+  std::ostringstream text;
+  text << file.rdbuf();
+  return text.str();
+}
+
+/// Throws the diagnostics if they do not load.
+inline stance::analysis::LintSubject load(const std::vector<stance::model::Origin>& origins) {
+  stance::Registry types;
+  types.add_enum<Side>("side", {{"left", Side::left}, {"right", Side::right}});
+  types.add<Probe>("Probe")
+      .field<&Probe::ammo>("ammo")
+      .field<&Probe::heat>("heat")
+      .field<&Probe::side>("side")
+      .query("sees", [](const Probe& probe) { return probe.heat > 0; })
+      .action("shoot", [](Probe& probe) { --probe.ammo; });
+  auto loaded = *stance::model::load(stance::model::empty_library(stance::core::freeze(types)), origins, read_text);
+  return {loaded.library, loaded.machines};
+}
+
+inline stance::analysis::LintSubject load_text(const std::string& text) { return load({{"machine.json", text}}); }
+
+}  // namespace analysis_test
