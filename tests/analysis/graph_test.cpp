@@ -11,7 +11,6 @@ namespace {
 bool has(const std::string& text, const std::string& part) { return text.find(part) != std::string::npos; }
 
 const char* const markup_machine = R"json({
-  "name": "<b>&amp; \" \\N ]]> \n end",
   "vars": { "word": "" },
   "initial": "graph",
   "states": {
@@ -33,20 +32,20 @@ TEST_CASE("a picture has every state and every transition with a target") {
   for (std::size_t index = 0; index < machine.transitions.size(); ++index) {
     CHECK(has(svg, "id=\"t" + std::to_string(index) + "\"") == machine.transitions[index].has_target());
   }
-  for (const char* words : {"1. immediate", "[health &lt;= 0]", "2. on hit", "weight rage", "defers stun", "(keep time)",
-                            "previous", "cluster region", "state final"}) {
+  for (const char* words : {"1. immediate", "[health &lt;= 0]", "2. on hit", "weight rage", "defers stun",
+                            "(keep time)", "previous", "cluster region", "state final"}) {
     INFO(words);
     CHECK(has(svg, words));
   }
   const std::string chart = stance::analysis::to_mermaid(subject.library, machine);
-  for (const char* words : {"[\"arms\"]", "(((\"dead\")))", "|\"after 0.5 s\"|", "weight rage"}) {
+  for (const char* words : {"[\"arms · region 1\"]", "(((\"dead\")))", "|\"after 0.5 s\"|", "weight rage"}) {
     INFO(words);
     CHECK(has(chart, words));
   }
 }
 
 TEST_CASE("names and guards stay text") {
-  const auto subject = load_text(markup_machine);
+  const auto subject = load({{"<b>&amp; \" \\N ]]> \n end.json", markup_machine}});
   const stance::model::Machine& machine = *subject.library.machines[0];
   const std::string svg = *stance::analysis::to_svg(stance::analysis::to_dot(subject.library, machine));
   CHECK(has(svg, "&lt;b&gt;&amp;amp; &quot; \\N ]]&gt; \\n end"));
@@ -56,7 +55,8 @@ TEST_CASE("names and guards stay text") {
 }
 
 TEST_CASE("a missing or failing Graphviz gets a clear error") {
-  CHECK(stance::analysis::to_svg("digraph {}", {.program = "no-such-dot"}).error().diagnostics.at(0).code == "no-graphviz");
+  CHECK(stance::analysis::to_svg("digraph {}", {.program = "no-such-dot"}).error().diagnostics.at(0).code ==
+        "no-graphviz");
   CHECK(has(stance::analysis::to_svg("digraph {").error().diagnostics.at(0).message, "syntax error"));
 }
 

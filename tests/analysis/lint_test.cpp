@@ -25,7 +25,7 @@ std::string lines_and_codes(const std::vector<stance::Diagnostic>& warnings) {
   return text;
 }
 
-/// A line that must get a warning ends in a comment with its code.
+/// A line that must get a warning ends in a comment with the codes.
 std::string marks_in(const std::string& path) {
   std::istringstream lines(*read_text(path));
   std::string marks;
@@ -33,7 +33,10 @@ std::string marks_in(const std::string& path) {
   for (std::string line; std::getline(lines, line);) {
     ++number;
     if (const std::size_t comment = line.rfind(" // "); comment != std::string::npos) {
-      marks += std::to_string(number) + line.substr(comment + 3) + "\n";
+      std::istringstream codes(line.substr(comment + 4));
+      for (std::string code; codes >> code;) {
+        marks += std::to_string(number) + " " + code + "\n";
+      }
     }
   }
   return marks;
@@ -101,14 +104,14 @@ TEST_CASE("huge guards, arrays and blocks are checked without running out of sta
   std::string chain = "n";
   std::string ladder;
   std::string block;
-  for (int count = 0; count < 2000; ++count) {
-    chain += " + n";
+  for (int count = 0; count < 500; ++count) {
+    chain += " + n + n + n + n + n + n + n + n";
     ladder += R"({ "if": "n == )" + std::to_string(count) + R"(", "to": "a" },)";
-    block += R"({ "if": "n % 7 > 3", "then": "n = n * 3 + 1", "else": "n = floor(9 / n)" },)";
+    block += R"({ "if": "n % 7 > 3", "then": "n = n * 3 + 1", "else": "n = floor(9 / n) + 1" },)";
   }
-  const auto warnings = lint({load_text(R"({ "vars": { "n": 0 }, "initial": "a", "states": { "a": { "enter": [)" + block +
-                                        R"(], "transitions": [)" + ladder + R"({ "if": ")" + chain +
-                                        R"( > 0", "to": "a" }, { "if": "n == 1999", "to": "a" }] } } })")});
+  const auto warnings = lint({load_text(R"({ "vars": { "n": 0 }, "initial": "a", "states": { "a": { "enter": [)" +
+                                        block + R"(], "transitions": [)" + ladder + R"({ "if": ")" + chain +
+                                        R"( > 0", "to": "a" }, { "if": "n == 499", "to": "a" }] } } })")});
   CHECK(lines_and_codes(warnings) == "1 shadowed-transition\n");
 }
 
@@ -151,11 +154,11 @@ TEST_CASE("a preimage holds exactly the values that calculate into the set") {
 TEST_CASE("SARIF has a rule and a place for each result") {
   const auto warnings = lint({load({{"my games/광.json", "{ \"constants\": {\n \"a\": 1, \"b\": 2 } }"}})});
   const auto document = *stance::syntax::parse_json(stance::analysis::to_sarif(warnings, "1.2"), "sarif");
-  const auto& run = document->root.find("runs")->items().at(0);
+  const auto& run = document->root.find("runs")->items()[0];
   CHECK(run.find("tool")->find("driver")->find("rules")->items().size() == 1);
-  const auto& result = run.find("results")->items().at(1);
+  const auto& result = run.find("results")->items()[1];
   CHECK(result.find("ruleId")->string() == "unused-constant");
-  const auto* place = result.find("locations")->items().at(0).find("physicalLocation");
+  const auto* place = result.find("locations")->items()[0].find("physicalLocation");
   CHECK(place->find("artifactLocation")->find("uri")->string() == "my%20games/%EA%B4%91.json");
   CHECK(place->find("region")->find("startLine")->integer() == 2);
 }

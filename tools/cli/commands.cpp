@@ -9,6 +9,7 @@ namespace stance::cli {
 
 std::unique_ptr<Command> make_run_command();
 std::unique_ptr<Command> make_lint_command();
+std::unique_ptr<Command> make_graph_command();
 std::unique_ptr<Command> make_test_command();
 std::unique_ptr<Command> make_explain_command();
 
@@ -16,6 +17,7 @@ std::vector<std::unique_ptr<Command>> make_commands() {
   std::vector<std::unique_ptr<Command>> commands;
   commands.push_back(make_run_command());
   commands.push_back(make_lint_command());
+  commands.push_back(make_graph_command());
   commands.push_back(make_test_command());
   commands.push_back(make_explain_command());
   return commands;

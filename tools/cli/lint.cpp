@@ -1,11 +1,15 @@
 // stance lint
+#include "analysis/lint.hpp"
+
 #include <algorithm>
 #include <set>
 #include <tuple>
 
+#include "analysis/warnings.hpp"
 #include "cli/command.hpp"
 #include "cli/survey.hpp"
 #include "cli/trace.hpp"
+#include "core/text.hpp"
 #include "core/types.hpp"
 #include "host/scenario/scenario.hpp"
 
@@ -17,16 +21,26 @@ class LintCommand final : public Command {
   Help help() const override {
     return {"lint", "Check definitions and scenarios without running them",
             "  stance lint definitions/miner.json\n"
-            "  stance lint --strict --json definitions"};
+            "  stance lint --strict --json definitions\n"
+            "  stance lint --explain shadowed-transition"};
   }
 
   void declare(Options& options) override {
-    options.arguments("PATH", paths_, "Files, or folders whose machines are checked together");
+    options.arguments("PATH", paths_, "Files, or folders whose machines are checked together").required = false;
+    options.flag("--sarif", sarif_, "Print one SARIF log, for code review");
     options.flag("--json", json_, "Print one JSON object a line");
     options.flag("--strict", strict_, "Exit with 1 for warnings too");
+    options.texts("--allow", "CODE", lint_.allow, "Keep quiet about this warning");
+    options.text("--explain", "CODE", explain_, "Say what a warning means and how to mend it; or `all`");
   }
 
   Status run(const Registry& types, Console& console) override {
+    if (const Result<> sound = check_call(); !sound) {
+      return report(console, sound.error());
+    }
+    if (!explain_.empty()) {
+      return explain(console);
+    }
     const model::Library empty = model::empty_library(core::freeze(types));
     const Survey found = survey(paths_);
     for (const Error& error : found.errors) {
@@ -41,10 +55,44 @@ class LintCommand final : public Command {
     if (found.errors.empty() && found.definitions.empty() && found.scenarios.empty()) {
       return report(console, wrong_call("there is no definition or scenario to check"));
     }
+    add({analysis::lint(subjects_, lint_)});
     return print(console);
   }
 
  private:
+  Result<> check_call() const {
+    if (paths_.empty() == explain_.empty()) {
+      return wrong_call(paths_.empty() ? "PATH is required" : "--explain takes a code, and no PATH");
+    }
+    if (json_ && sarif_) {
+      return wrong_call("give --json or --sarif, not both");
+    }
+    std::vector<std::string> codes;
+    if (!explain_.empty() && explain_ != "all") {
+      codes.push_back(explain_);
+    }
+    for (const std::string& allowed : lint_.allow) {
+      codes.push_back(allowed.substr(0, allowed.find(':')));
+    }
+    for (const std::string& code : codes) {
+      if (analysis::find_warning(code) == nullptr) {
+        return wrong_call("there is no warning " + core::quote(code), analysis::help_for_unknown_code(code));
+      }
+    }
+    return {};
+  }
+
+  Status explain(Console& console) const {
+    const char* separator = "";
+    for (const analysis::WarningEntry& entry : analysis::all_warnings()) {
+      if (explain_ == "all" || explain_ == entry.code) {
+        console.print(separator + analysis::explanation_of(entry));
+        separator = "\n";
+      }
+    }
+    return Status::ok;
+  }
+
   /// A machine that several scenarios load is still reported once.
   void add(const Error& error) {
     for (const Diagnostic& one : error.diagnostics) {
@@ -53,9 +101,6 @@ class LintCommand final : public Command {
       }
     }
   }
-
-  /// Called for each set of machines that has loaded without an error.
-  void examine(const model::Library& /*library*/) {}
 
   void check_definitions(const model::Library& empty, const std::vector<std::string>& paths) {
     std::vector<model::Origin> origins;
@@ -66,7 +111,7 @@ class LintCommand final : public Command {
     const Result<model::Loaded> loaded = model::load(empty, origins, scenario::read_from_disk);
     add(loaded.error());
     if (loaded) {
-      examine(loaded->library);
+      subjects_.push_back({loaded->library, loaded->machines});
     }
   }
 
@@ -81,18 +126,26 @@ class LintCommand final : public Command {
       add(scenario::all_errors(*read, loaded.error()));
       return;
     }
-    add(scenario::check(*read, loaded->library, scenario::read_from_disk).error());
-    examine(loaded->library);
+    analysis::LintSubject subject{loaded->library, loaded->machines};
+    const Result<> checked = scenario::check(*read, loaded->library, scenario::read_from_disk, &subject.conditions);
+    add(checked.error());
+    if (checked) {  // Else a name might look unused only because a condition is broken.
+      subjects_.push_back(std::move(subject));
+    }
   }
 
   Status print(Console& console) const {
     std::uint64_t errors = 0;
     for (const Diagnostic& finding : findings_.diagnostics) {
       errors += finding.severity == Severity::error ? 1 : 0;
-      json_ ? console.print(to_json_line(finding)) : console.print(finding);
+      if (!sarif_) {
+        json_ ? console.print(to_json_line(finding)) : console.print(finding);
+      }
     }
     const std::uint64_t warnings = findings_.diagnostics.size() - errors;
-    if (!json_ && errors + warnings > 0) {
+    if (sarif_) {
+      console.print(analysis::to_sarif(findings_.diagnostics, STANCE_VERSION));
+    } else if (!json_ && errors + warnings > 0) {
       console.print(counted(errors, "error") + ", " + counted(warnings, "warning") + "\n");
     }
     return errors > 0 || (strict_ && warnings > 0) ? status_of(findings_) : Status::ok;
@@ -100,7 +153,11 @@ class LintCommand final : public Command {
 
   std::vector<std::string> paths_;
   bool json_ = false;
+  bool sarif_ = false;
   bool strict_ = false;
+  std::string explain_;
+  analysis::LintOptions lint_;
+  std::vector<analysis::LintSubject> subjects_;
   Error findings_;
   std::set<std::tuple<std::string, std::uint32_t, std::uint32_t, std::string, std::string>> seen_;
 };

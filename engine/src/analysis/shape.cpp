@@ -57,6 +57,12 @@ bool can_hold(const model::Machine& machine, const model::Transition& transition
          });
 }
 
+bool is_skipped_below(const model::Machine& machine, const model::Transition& holder, const model::Transition& later) {
+  return !later.pick.empty() || !later.has_target() ||
+         std::any_of(holder.targets.begin(), holder.targets.end(),
+                     [&](model::StateIndex held) { return leaves(machine, later, held); });
+}
+
 std::string text_of(const model::Expression& expression, const model::Node& node) {
   return node.begin < node.end && node.end <= expression.text.size()
              ? expression.text.substr(node.begin, node.end - node.begin)

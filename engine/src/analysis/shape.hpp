@@ -24,6 +24,9 @@ bool leaves(const model::Machine& machine, const model::Transition& transition, 
 /// Whether it holds when its targets are active, and they can be.
 bool can_hold(const model::Machine& machine, const model::Transition& transition);
 
+/// Whether `later` is not even tried while `holder`, above it, holds.
+bool is_skipped_below(const model::Machine& machine, const model::Transition& holder, const model::Transition& later);
+
 /// Calls `visit` with each list of targets: `to`, or that of each entry of `pick`.
 template <class Visit>
 void for_each_destination(const model::Transition& transition, const Visit& visit) {

@@ -10,7 +10,7 @@
 namespace stance::analysis {
 namespace {
 
-constexpr std::array<WarningEntry, static_cast<std::size_t>(Warning::unknown_allow) + 1> entries {{
+constexpr std::array<WarningEntry, static_cast<std::size_t>(Warning::unknown_allow) + 1> entries{{
     {"unreachable-state", "Nothing leads to this state.",
      "No chain of transitions from the initial states enters it. Transitions that can never be taken do not count, nor "
      "do those of other unreachable states. The states inside it get no warning of their own.",
@@ -94,14 +94,11 @@ constexpr std::array<WarningEntry, static_cast<std::size_t>(Warning::unknown_all
     {"polled-chance", "A random draw in a polled guard depends on the frame rate.",
      "The guard is tried once a tick, so it comes true twice as soon at 120 Hz as at 60 Hz. There is no warning if the "
      "odds read `dt`, or if the state is left in that tick whatever the draw.",
-     R"({
+     R"json({
   "initial": "watch",
-  "states": { "watch": { "transitions": [{ "if": "chance(0.1)", "to": "yawn" }] }, "yawn": {}
-}
-})",
-     "Draw on a timer, with `\"every\": 1`, or give a rate for each second, as in `chance(0.1 * dt)`."
-}
-,
+  "states": { "watch": { "transitions": [{ "if": "chance(0.1)", "to": "yawn" }] }, "yawn": {} }
+})json",
+     "Draw on a timer, with `\"every\": 1`, or give a rate for each second, as in `chance(0.1 * dt)`."},
     {"certain-fault", "This faults every time that it runs.",
      "It divides by zero, reads through `none`, takes the root of a negative, has no int to give or draw, stores a "
      "float that is not finite, or has a duration out of range. The guards and assignments before it are taken into "
@@ -151,9 +148,7 @@ constexpr std::array<WarningEntry, static_cast<std::size_t>(Warning::unknown_all
      "Remove the declaration to use the member or built-in, or rename it."},
     {"unknown-allow", "`allow` names a warning that does not exist.", "A misspelt code allows nothing.",
      R"({ "allow": "unused-constants" })", "Correct the code. `stance lint --explain all` prints them all."},
-}
-}
-;
+}};
 
 /// Breaks a paragraph at spaces, but not inside `code`.
 std::string wrapped(std::string text) {

@@ -78,10 +78,13 @@ class DiagramBuilder {
 
  private:
   Shape::Kind kind_of(StateIndex index) const {
+    if (machine_.is_region(index)) {
+      return Shape::Kind::region;
+    }
     if (machine_.states[index].children.empty()) {
       return machine_.states[index].final ? Shape::Kind::final_state : Shape::Kind::state;
     }
-    return machine_.is_region(index) ? Shape::Kind::region : Shape::Kind::group;
+    return Shape::Kind::group;
   }
 
   std::size_t add(StateIndex frame, Shape shape) {
@@ -120,6 +123,9 @@ class DiagramBuilder {
 
   void add_contents(StateIndex index) {
     const model::State& state = machine_.states[index];
+    if (machine_.is_region(index)) {  // A layout may put regions in any order.
+      diagram_.shapes[index].remark = "region " + std::to_string(place_among_siblings(machine_, index) + 1);
+    }
     for (const model::TransitionIndex number : state.transitions) {
       const Transition& transition = machine_.transitions[number];
       Caption caption = caption_of(transition);

@@ -35,6 +35,7 @@ struct Shape {
   Kind kind = Kind::state;
   std::string id;
   std::string title = {};
+  std::string remark = {};
   std::vector<Caption> lines = {};  ///< Transitions without a target, and deferred events.
   std::vector<std::size_t> members = {};
 

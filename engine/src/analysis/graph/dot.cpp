@@ -41,8 +41,11 @@ std::string dot_caption(const Caption& caption, std::string_view line_end) {
 
 std::string dot_label(const Shape& shape) {
   const std::string align = shape.is_frame() ? R"( align="left")" : "";
-  std::string label = R"(<<table border="0" cellspacing="0" cellpadding="1"><tr><td)" + align + "><b>" +
-                      dot_text(shape.title) + "</b></td></tr>";
+  std::string label =
+      R"(<<table border="0" cellspacing="0" cellpadding="1"><tr><td)" + align + "><b>" + dot_text(shape.title) + "</b>";
+  label +=
+      shape.remark.empty() ? "" : R"(<font point-size="10" color="#64748b">&#160;&#160;)" + shape.remark + "</font>";
+  label += "</td></tr>";
   for (const Caption& line : shape.lines) {
     label += R"(<tr><td align="left"><font point-size="10" color=")" + std::string(colour_of(line.kind)) + "\">" +
              dot_caption(line, R"(<br align="left"/>)") + "</font></td></tr>";
@@ -53,6 +56,7 @@ std::string dot_label(const Shape& shape) {
 std::string dot_look(const Shape& shape) {
   switch (shape.kind) {
     case Shape::Kind::final_state: return R"(class="state final", peripheries=2, label=)" + dot_label(shape);
+    case Shape::Kind::region: return R"(class="state", style="rounded,filled,dashed", label=)" + dot_label(shape);
     case Shape::Kind::global:
       return R"(class="state global", style="rounded,filled,dashed", fillcolor="#f1f5f9", label=)" + dot_label(shape);
     case Shape::Kind::any:

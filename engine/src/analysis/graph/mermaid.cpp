@@ -36,7 +36,7 @@ std::string mermaid_caption(const Caption& caption) {
 }
 
 std::string mermaid_label(const Shape& shape) {
-  std::string label = "\"" + mermaid_text(shape.title);
+  std::string label = "\"" + mermaid_text(shape.title) + (shape.remark.empty() ? "" : " · " + shape.remark);
   for (const Caption& line : shape.lines) {
     label += (shape.is_frame() ? " · " : "<br>") + mermaid_caption(line);
   }

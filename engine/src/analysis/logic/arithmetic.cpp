@@ -14,9 +14,9 @@ Key wrapping_sum(Key left, Key right) { return static_cast<Key>(bits_of(left) + 
 Key wrapping_difference(Key left, Key right) { return static_cast<Key>(bits_of(left) - bits_of(right)); }
 
 /// `min`, `max` or `clamp`.
-template <class Number>
-Number extreme_of(Op op, const std::vector<Number>& numbers) {
-  Number best = numbers[0];
+template <class Numbers>
+auto extreme_of(Op op, const Numbers& numbers) {
+  auto best = numbers[0];
   for (std::size_t place = 1; place < numbers.size(); ++place) {
     const bool wants_greater = op == Op::max || (op == Op::clamp && place == 1);
     best = wants_greater ? std::max(best, numbers[place]) : std::min(best, numbers[place]);
@@ -49,7 +49,15 @@ Key nearest_int(double whole) {
   return whole < 0 ? lowest_key : highest_key;
 }
 
-double calculate_on_floats(Op op, const std::vector<double>& x) {
+/// Reads keys as floats.
+struct FloatKeys {
+  const std::vector<Key>* keys;
+
+  double operator[](std::size_t place) const { return float_of_key((*keys)[place]); }
+  std::size_t size() const { return keys->size(); }
+};
+
+double calculate_on_floats(Op op, FloatKeys x) {
   switch (op) {
     case Op::negate: return -x[0];
     case Op::abs: return std::fabs(x[0]);
@@ -119,9 +127,7 @@ Key calculate(const Calculation& calculation) {
   if (!calculation.on_floats) {
     return calculate_on_ints(calculation.op, calculation.arguments);
   }
-  std::vector<double> numbers(calculation.arguments.size());
-  std::transform(calculation.arguments.begin(), calculation.arguments.end(), numbers.begin(), float_of_key);
-  const double result = calculate_on_floats(calculation.op, numbers);
+  const double result = calculate_on_floats(calculation.op, {&calculation.arguments});
   const bool gives_int = calculation.op == Op::floor || calculation.op == Op::ceil || calculation.op == Op::round;
   return gives_int ? nearest_int(result) : key_of_float(result);
 }

@@ -47,13 +47,6 @@ const model::Node* unscaled_draw(const model::Machine& machine, const model::Exp
   return nullptr;
 }
 
-/// Whether `later` is not even tried while `holder`, above it, holds.
-bool is_skipped_below(const model::Machine& machine, const Transition& holder, const Transition& later) {
-  return !later.pick.empty() || !later.has_target() ||
-         std::any_of(holder.targets.begin(), holder.targets.end(),
-                     [&](StateIndex held) { return leaves(machine, later, held); });
-}
-
 /// A transition that keeps another from being taken, and when it does.
 struct Obstacle {
   TransitionIndex transition = 0;

@@ -22,7 +22,8 @@ class ScenarioChecker {
             library_, roster_, [this](std::string_view name) { return find(name); }, found_),
         errors_(scenario.errors) {}
 
-  Result<> run() {
+  Result<> run(std::vector<model::Expression>* conditions) {
+    conditions_ = conditions;
     for (std::size_t index = 0; index < scenario_.entities.size(); ++index) {
       check_group(scenario_.entities[index], roster_.groups()[index].machine);
     }
@@ -94,9 +95,18 @@ class ScenarioChecker {
     }
   }
 
+  void check_condition(const syntax::Json& json) {
+    unless_in_doubt([&] {
+      model::Expression condition = resolver_.condition(json);
+      if (conditions_ != nullptr) {
+        conditions_->push_back(std::move(condition));
+      }
+    });
+  }
+
   void check_invariants() {
     for (const syntax::Json* invariant : scenario_.invariants) {
-      unless_in_doubt([&] { resolver_.condition(*invariant); });
+      check_condition(*invariant);
     }
   }
 
@@ -119,6 +129,7 @@ class ScenarioChecker {
       return false;
     }
     library_ = std::move(replaced->library);
+    conditions_ = nullptr;
     check_invariants();
     return true;
   }
@@ -133,7 +144,7 @@ class ScenarioChecker {
       case StepKind::tick: check_ticks(step); break;
       case StepKind::send: unless_in_doubt([&] { resolver_.message(step); }); break;
       case StepKind::set: unless_in_doubt([&] { resolver_.assignments(step); }); break;
-      case StepKind::expect: unless_in_doubt([&] { resolver_.condition(*step.subject); }); break;
+      case StepKind::expect: check_condition(*step.subject); break;
       case StepKind::reload: return check_reload(step);
       case StepKind::save: saves_[step.path] = known_; break;
       case StepKind::restore: known_ = saves_.try_emplace(step.path, Knowledge{0, false}).first->second; break;
@@ -148,6 +159,7 @@ class ScenarioChecker {
   core::Report found_;  ///< By the check at hand.
   Resolver resolver_;
   core::Report errors_;
+  std::vector<model::Expression>* conditions_ = nullptr;
   Knowledge known_;
   std::map<std::string, Knowledge> saves_;
   bool started_ = false;
@@ -157,8 +169,9 @@ class ScenarioChecker {
 
 }  // namespace
 
-Result<> check(const Scenario& scenario, const model::Library& library, const model::ReadFile& read) {
-  return ScenarioChecker(scenario, library, read).run();
+Result<> check(const Scenario& scenario, const model::Library& library, const model::ReadFile& read,
+               std::vector<model::Expression>* conditions) {
+  return ScenarioChecker(scenario, library, read).run(conditions);
 }
 
 Error all_errors(const Scenario& scenario, const Error& more) {

@@ -76,7 +76,9 @@ Result<std::string> read_from_disk(const std::string& path);
 Result<Scenario> read_file(const std::string& path, const model::ReadFile& loader = read_from_disk);
 
 /// Every error of the scenario that shows without running it. `library` holds its `machines`.
-Result<> check(const Scenario& scenario, const model::Library& library, const model::ReadFile& read);
+/// `conditions`, if given, gets the invariants and expects that come before any reload.
+Result<> check(const Scenario& scenario, const model::Library& library, const model::ReadFile& read,
+               std::vector<model::Expression>* conditions = nullptr);
 
 /// The errors of the scenario's form, with `more`.
 Error all_errors(const Scenario& scenario, const Error& more = {});

@@ -1,0 +1,116 @@
+// stance graph
+#include "analysis/graph.hpp"
+
+#include <filesystem>
+#include <fstream>
+
+#include "cli/command.hpp"
+#include "core/text.hpp"
+#include "core/types.hpp"
+#include "host/scenario/scenario.hpp"
+
+namespace stance::cli {
+namespace {
+
+class GraphCommand final : public Command {
+ public:
+  Help help() const override {
+    return {"graph", "Draw a machine as Graphviz DOT, Mermaid or SVG",
+            "  stance graph definitions/miner.json -o miner.svg\n"
+            "  stance graph definitions/star_game/player.json --format mermaid"};
+  }
+
+  void declare(Options& options) override {
+    options.argument("FILE", file_, "A definition, or a scenario");
+    options.choice("--format", {"dot", "mermaid", "svg"}, format_, "By default, as the output's name says, or dot");
+    options.text("-o,--output", "FILE", output_, "Write there, and not to standard output");
+    options.text("--machine", "NAME", machine_, "Which of a scenario's machines to draw");
+    options.choice("--direction", {"down", "right"}, direction_, "Which way the arrows mostly go; by default, down");
+  }
+
+  Status run(const Registry& types, Console& console) override {
+    const Result<std::string> picture = draw(types);
+    if (!picture) {
+      return report(console, picture.error());
+    }
+    if (output_.empty()) {
+      console.print(*picture);
+      return Status::ok;
+    }
+    std::ofstream file(path_of(output_), std::ios::binary);
+    file << *picture;
+    file.close();
+    return file ? Status::ok : report(console, wrong_call("cannot write " + core::quote(output_)));
+  }
+
+ private:
+  static std::filesystem::path path_of(const std::string& text) { return std::u8string(text.begin(), text.end()); }
+
+  Result<std::string> format() const {
+    if (output_.ends_with(".json")) {
+      return wrong_call("a picture would replace " + core::quote(output_),
+                        "name an output that ends in .svg, .dot or .mmd");
+    }
+    if (!format_.empty()) {
+      return format_;
+    }
+    if (output_.empty() || output_.ends_with(".dot") || output_.ends_with(".gv")) {
+      return std::string("dot");
+    }
+    if (output_.ends_with(".svg") || output_.ends_with(".mmd")) {
+      return std::string(output_.ends_with(".svg") ? "svg" : "mermaid");
+    }
+    return wrong_call("the name " + core::quote(output_) + " does not tell the format",
+                      "end it in .svg, .dot or .mmd, or give --format");
+  }
+
+  Result<const model::Machine*> choose(const model::Loaded& loaded) const {
+    if (machine_.empty() && loaded.machines.size() == 1) {
+      return loaded.library.machines[loaded.machines.front()].get();
+    }
+    std::string names;
+    for (const auto& machine : loaded.library.machines) {
+      if (machine->name == machine_) {
+        return machine.get();
+      }
+      names += (names.empty() ? "" : ", ") + core::quote(machine->name);
+    }
+    return wrong_call(machine_.empty() ? "say which machine to draw" : "no machine is named " + core::quote(machine_),
+                      "--machine takes one of: " + names);
+  }
+
+  Result<std::string> draw(const Registry& types) const {
+    const Result<std::string> language = format();
+    if (!language) {
+      return language.error();
+    }
+    const Result<scenario::Scenario> read = scenario::read_file(file_);
+    if (!read || !read->machines_sound) {
+      return read ? scenario::all_errors(*read) : read.error();
+    }
+    const Result<model::Loaded> loaded =
+        model::load(model::empty_library(core::freeze(types)), read->machines, scenario::read_from_disk);
+    const Result<const model::Machine*> machine = loaded ? choose(*loaded) : loaded.error();
+    if (!machine) {
+      return machine.error();
+    }
+    const analysis::GraphOptions options{.left_to_right = direction_ == "right"};
+    if (*language == "mermaid") {
+      return analysis::to_mermaid(loaded->library, **machine, options);
+    }
+    const std::string dot = analysis::to_dot(loaded->library, **machine, options);
+    return *language == "svg" ? analysis::to_svg(dot) : dot;
+  }
+
+  std::string file_;
+  std::string format_;
+  std::string output_;
+  std::string machine_;
+  std::string direction_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_graph_command() { return std::make_unique<GraphCommand>(); }
+
+}  // namespace stance::cli
