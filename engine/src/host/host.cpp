@@ -26,8 +26,10 @@ void Host::extend(model::Library library) {
     auto pool = std::make_unique<runtime::Pool>();
     pool->index = static_cast<model::MachineIndex>(engine.pools.size());
     equip(*pool);
+    engine.tick_order.push_back(pool.get());
     engine.pools.push_back(std::move(pool));
   }
+  outline = nullptr;
   handles.refresh(engine.library);
   choose_code();
 }
@@ -108,6 +110,11 @@ void Host::choose_code() {
 void Host::conclude() {
   if (observers_changed_) {
     choose_code();
+  }
+  while (!afterwards_.empty()) {
+    const std::function<void()> work = std::move(afterwards_.front());
+    afterwards_.erase(afterwards_.begin());
+    work();
   }
   if (const std::exception_ptr thrown = observers.take_exception()) {
     std::rethrow_exception(thrown);

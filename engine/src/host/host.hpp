@@ -1,14 +1,21 @@
 // What stands behind a World: it joins the model, the compiler and the runtime.
 #pragma once
 
+#include <functional>
+#include <memory>
 #include <mutex>
 #include <string_view>
 #include <vector>
 
 #include "host/handles.hpp"
+#include "host/live/journal.hpp"
 #include "host/observers.hpp"
 #include "program/batching.hpp"
 #include "runtime/engine.hpp"
+
+namespace stance::live {
+struct Outline;
+}  // namespace stance::live
 
 namespace stance::host {
 
@@ -30,6 +37,8 @@ class Host {
   /// Evaluates for the host and the tools, and reports no fault. Local functions on several threads may want it.
   runtime::Worker looker{engine};
   std::recursive_mutex looking;
+  std::shared_ptr<live::Journal> journal;        ///< While the world is being recorded or replayed.
+  std::shared_ptr<const live::Outline> outline;  ///< Of the library, once live::outline_of has been asked.
 
   /// Runs `work`. The outermost such call then tidies up, and throws on what an observer threw.
   template <class Work>
@@ -43,10 +52,12 @@ class Host {
       work();
       engine.tidy();
     }
-    if (observers_changed_ || observers.has_exception()) {
+    if (observers_changed_ || observers.has_exception() || !afterwards_.empty()) {
       conclude();
     }
   }
+  /// Runs `work` when the outermost act() has ended.
+  void afterwards(std::function<void()> work) { afterwards_.push_back(std::move(work)); }
 
   model::ReadFile reader() const;
   /// Takes on a library that has all the present machines unchanged, and perhaps more.
@@ -87,6 +98,7 @@ class Host {
 
   bool observers_changed_ = false;
   std::vector<Entity> watched_;
+  std::vector<std::function<void()>> afterwards_;
 };
 
 Error no_such_entity();

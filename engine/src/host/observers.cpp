@@ -70,13 +70,26 @@ void Observers::tell(const Wants& wants, const Tell& call) {
   }
 }
 
+template <class Wants, class Tell>
+void Observers::announce(const Wants& wants, const Tell& call) {
+  tell(wants, call);
+  if (host_->engine.tap != nullptr) {
+    host_->engine.tap->passed();
+  }
+}
+
 template <class Tell>
 void Observers::tell_of_states(Entity entity, const Tell& call) {
-  tell([&](const ObserveOptions& options) { return options.states && follows(options, entity); }, call);
+  announce([&](const ObserveOptions& options) { return options.states && follows(options, entity); }, call);
 }
 
 void Observers::tell_of_tick() {
-  tell([](const ObserveOptions& /*options*/) { return true; }, [](Observer& observer) { observer.on_tick(); });
+  announce([](const ObserveOptions& /*options*/) { return true; }, [](Observer& observer) { observer.on_tick(); });
+}
+
+void Observers::reloaded(const ReloadReport& report) {
+  announce([](const ObserveOptions& /*options*/) { return true; },
+           [&](Observer& observer) { observer.on_reload(report); });
 }
 
 void Observers::entered(const runtime::Actor& actor, model::StateIndex state) {
@@ -117,16 +130,16 @@ void Observers::received(const runtime::Actor& actor, const runtime::Event& even
 
 void Observers::logged(runtime::Row row, LogLevel level, std::string_view text) {
   const LogRecord record{host_->entity_of(row), level, text};
-  tell([&](const ObserveOptions& options) { return level >= options.logs && follows(options, record.entity); },
-       [&](Observer& observer) { observer.on_log(record); });
+  announce([&](const ObserveOptions& options) { return level >= options.logs && follows(options, record.entity); },
+           [&](Observer& observer) { observer.on_log(record); });
 }
 
 void Observers::faulted(runtime::Row row, core::Location where, std::string_view message) {
-  tell([](const ObserveOptions& /*options*/) { return true; },
-       [&](Observer& observer) {
-         const core::Position position = core::position_of(where);
-         observer.on_fault({host_->entity_of(row), host_->engine.ticks, message, position.file, position.line});
-       });
+  announce([](const ObserveOptions& /*options*/) { return true; },
+           [&](Observer& observer) {
+             const core::Position position = core::position_of(where);
+             observer.on_fault({host_->entity_of(row), host_->engine.ticks, message, position.file, position.line});
+           });
 }
 
 }  // namespace stance::host

@@ -29,6 +29,7 @@ class Observers final : public runtime::Listener {
       tell_of_tick();
     }
   }
+  void reloaded(const ReloadReport& report);
   /// The first exception that an observer has thrown since this was last called.
   std::exception_ptr take_exception();
   bool has_exception() const { return static_cast<bool>(thrown_); }
@@ -44,6 +45,9 @@ class Observers final : public runtime::Listener {
  private:
   template <class Wants, class Tell>
   void tell(const Wants& wants, const Tell& call);
+  /// The same, at a moment that format 4 defines, so that a recording can count on it.
+  template <class Wants, class Tell>
+  void announce(const Wants& wants, const Tell& call);
   template <class Tell>
   void tell_of_states(Entity entity, const Tell& call);
   void tell_of_tick();

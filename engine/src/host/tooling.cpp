@@ -37,6 +37,9 @@ Result<std::vector<Machine>> load(World& world, const std::vector<model::Origin>
   if (!loaded) {
     return loaded.error();
   }
+  if (host.journal) {
+    host.journal->note_library(loaded->library, false);
+  }
   host.extend(std::move(loaded->library));
   std::vector<Machine> machines;
   for (const model::MachineIndex index : loaded->machines) {

@@ -35,6 +35,9 @@ World::World(const Registry& types, WorldOptions options)
 // The objects that it owns go first, since their destructors may call it.
 World::~World() {
   if (host_) {
+    if (const auto journal = host_->journal) {
+      journal->world_ends();
+    }
     host_->busy = true;
     host_->engine.destroy_objects();
   }
@@ -82,7 +85,7 @@ Result<Machine> World::machine(std::string_view name) const {
 
 std::vector<Machine> World::machines() const {
   std::vector<Machine> all;
-  for (const auto& pool : host_->engine.pools) {
+  for (const runtime::Pool* pool : host_->engine.tick_order) {
     all.push_back(host::handle_of(pool->index));
   }
   return all;
@@ -116,6 +119,9 @@ Result<> World::tick(double seconds) {
   const core::Flicks dt = in_range ? core::to_flicks(seconds) : 0;
   if (host.busy || !in_range || dt > core::max_clock - engine.clock) [[unlikely]] {
     return refuse_tick(host, seconds);
+  }
+  if (host.journal) [[unlikely]] {
+    host.journal->note({.kind = live::CallKind::tick, .seconds = seconds});
   }
   host.act([&] {
     if (!engine.unstarted.empty()) {

@@ -115,6 +115,12 @@ Result<> request_pause(host::Host& host, const runtime::PauseRequest& request) {
   if (host.engine.threaded) {
     return host::not_local("pause");
   }
+  if (host.journal) {
+    host.journal->note({.kind = live::CallKind::pause,
+                        .entity = detail::to_entity(request.target),
+                        .machine = request.machine,
+                        .on = request.on});
+  }
   if (!host.busy) {
     host.engine.pause(request);
     return {};
@@ -152,6 +158,13 @@ Result<Entity> World::add(Machine machine, void* object, detail::TypeKey type, c
     return core::refusal("limit",
                          "the world is at its limit of " + std::to_string(engine.population.limit) + " entities");
   }
+  if (host_->journal) {
+    host_->journal->note({.kind = live::CallKind::add,
+                          .machine = pool->index,
+                          .name = options.name,
+                          .values = options.set,
+                          .on = options.start});
+  }
   Result<Entity> created = Entity{};
   const bool is_nested = host_->busy;
   host_->act([&] { created = create(*host_, *pool, object, options, *settings, is_nested); });
@@ -165,6 +178,9 @@ Result<Entity> World::spawn(Machine machine, const EntityOptions& options) {
 Result<> World::start() {
   if (host_->busy) {
     return core::refusal("re-entrant", "start cannot be called from an action or an observer");
+  }
+  if (host_->journal) {
+    host_->journal->note({.kind = live::CallKind::start});
   }
   host_->act([&] { host_->engine.start_all(); });
   return {};
@@ -190,6 +206,9 @@ Result<> World::detach(Entity entity) {
   if (!row) {
     return host::no_such_entity();
   }
+  if (host_->journal) {
+    host_->journal->note({.kind = live::CallKind::detach, .entity = entity});
+  }
   host_->act([&] { host_->engine.detach(row); });
   return {};
 }
@@ -198,6 +217,9 @@ Result<> World::despawn(Entity entity) {
   const Row row = host_->row_of(entity);
   if (!row || host_->engine.threaded) {
     return row ? host::not_local("despawn") : host::no_such_entity();
+  }
+  if (host_->journal) {
+    host_->journal->note({.kind = live::CallKind::despawn, .entity = entity});
   }
   if (host_->busy) {
     host_->begin(runtime::Effect::Kind::despawn).target = detail::to_word(entity);

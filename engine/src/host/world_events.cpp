@@ -39,6 +39,13 @@ Result<> pass_event(host::Host& host, Entity to, const Result<model::EventIndex>
   if (delay && !engine.messages.reserve(1)) {
     return full_post(engine);
   }
+  if (host.journal) {
+    host.journal->note({.kind = delay ? live::CallKind::send : live::CallKind::dispatch,
+                        .entity = to,
+                        .name = engine.library.events[*event].name,
+                        .values = with,
+                        .seconds = delay.value_or(0)});
+  }
   host.act([&] {
     Effect& effect = host.begin(delay ? Effect::Kind::message : Effect::Kind::dispatch);
     effect.target = detail::to_word(to);
@@ -100,6 +107,9 @@ const World& Context::world() const { return *actor_in(*this).engine().world; }
 
 Result<> Context::raise(std::string_view event, const Values& with) {
   const runtime::Actor actor = actor_in(*this);
+  if (const auto& journal = host::Host::of(world()).journal) {
+    journal->note({.kind = live::CallKind::context_raise, .name = std::string(event), .values = with});
+  }
   if (const auto drafted = draft_event(actor, event, with); !drafted) {
     return as_fault(actor, drafted.error());
   }
@@ -117,6 +127,13 @@ Result<> Context::raise(std::string_view event, const Values& with) {
 
 Result<> Context::send(Entity to, std::string_view event, const Values& with, double delay) {
   const runtime::Actor actor = actor_in(*this);
+  if (const auto& journal = host::Host::of(world()).journal) {
+    journal->note({.kind = live::CallKind::context_send,
+                   .entity = to,
+                   .name = std::string(event),
+                   .values = with,
+                   .seconds = delay});
+  }
   const auto drafted = draft_event(actor, event, with);
   const auto flicks = drafted ? host::to_delay(delay) : drafted.error();
   if (!flicks) {

@@ -47,6 +47,11 @@ Result<> force(host::Host& host, runtime::Row row, model::StateIndex state) {
   if (row.has(runtime::flag::finished | runtime::flag::leaving)) {
     return core::refusal("finished", "the entity has finished or despawned itself, and takes no more transitions");
   }
+  if (host.journal) {
+    host.journal->note({.kind = state != core::no_index ? live::CallKind::change_state : live::CallKind::revert,
+                        .entity = host.entity_of(row),
+                        .name = state != core::no_index ? model::path_of(*row.pool().machine, state) : ""});
+  }
   host.act([&] {
     runtime::Effect& effect = host.begin(runtime::Effect::Kind::change_state);
     effect.target = host.engine.directory.ref_of(row);
@@ -70,6 +75,11 @@ Result<> assign(host::Host& host, runtime::Row row, model::Place place, const Va
   const auto word = host::word_for(host, row.pool(), place, value);
   Result<> written = word ? Result<>() : word.error();
   if (word) {
+    if (host.journal) {
+      host.journal->note({.kind = live::CallKind::set,
+                          .entity = host.entity_of(row),
+                          .values = {{host::name_of(row.pool(), place), value}}});
+    }
     host.act([&] { written = host::write_place(host, row, place, *word); });
   }
   return written;

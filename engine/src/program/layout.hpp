@@ -33,6 +33,9 @@ struct Timer {
 
 /// Where a timer stood when its state was left, for `keep_time`.
 struct KeptTimer {
+  /// As `remaining`: a reload has added the timer or changed its duration, which is evaluated when it resumes.
+  static constexpr Flicks unknown = -1;
+
   Flicks remaining = 0;  ///< `never` if it was spent.
   Flicks elapsed = 0;
 };

@@ -37,6 +37,8 @@ class Tap {
 
   /// `call` is for one entity. Passing it on is `callee.thunk->invoke(call)`, which may throw.
   virtual void call(Row row, const program::Callee& callee, detail::Call& call) = 0;
+  /// The game's code may just have run in another way: in an observer, a constructor or a destructor.
+  virtual void passed() = 0;
 };
 
 /// A count with a limit, which the threads of a batch share.
@@ -105,6 +107,7 @@ class Engine {
   Directory directory;
   Strings strings;
   std::vector<std::unique_ptr<Pool>> pools;
+  std::vector<Pool*> tick_order;  ///< As loaded, or as a restored save had them.
   Post post{directory};
   Quota population;
   Quota messages;
@@ -182,6 +185,9 @@ class Engine {
       tidy_up();
     }
   }
+  void clear_graves();
+  /// The calls of `dispatch`, `change_state` and `revert` that wait for tidy().
+  Recycler<Effect>& requests() { return requests_; }
 
  private:
   struct Grave {
@@ -201,7 +207,6 @@ class Engine {
   void carry_out(const Effect& request);
   void carry_out_requests();
   void wake_halted();
-  void clear_graves();
   void tidy_up();
   void sweep_strings();
 

@@ -31,6 +31,9 @@ Row Engine::add(Pool& pool, void* object) {
   if (owned) {
     object = pool.objects.create(pool.type->spec);
   }
+  if (tap != nullptr) {
+    tap->passed();
+  }
   const Row row = pool.append(directory);
   directory.add(row);
   ++pool.live;

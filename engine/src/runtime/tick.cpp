@@ -241,16 +241,16 @@ void Engine::tick(Flicks dt) {
   set_dt(dt);
   first_unripe = post.next_order();
   ticking = true;
-  for (const auto& pool : pools) {
+  for (Pool* const pool : tick_order) {
     deliver(*pool, true);
   }
   main.set_now(clock);
-  for (const auto& pool : pools) {
+  for (Pool* const pool : tick_order) {
     if (pool->usual->program.turn != program::exit_done) {
       update(*pool);
     }
   }
-  for (const auto& pool : pools) {
+  for (Pool* const pool : tick_order) {
     deliver(*pool, false);
   }
   main.set_now(clock);

@@ -110,6 +110,12 @@ void resume_timers(const Actor& actor, StateIndex state) {
   const Flicks now = actor.worker->now;
   for (std::size_t index = 0; index < placed.timers.size(); ++index) {
     const program::KeptTimer kept = actor.kept_timers(state)[index];
+    if (kept.remaining == program::KeptTimer::unknown) {
+      program::Timer& timer = actor.timers()[placed.first_timer + index];
+      start_timer(actor, timer, placed.timers[index], now - kept.elapsed);
+      timer.due = std::max(timer.due, now);
+      continue;
+    }
     const Flicks due = kept.remaining == core::never ? core::never : now + kept.remaining;
     actor.timers()[placed.first_timer + index] = {due, now - kept.elapsed, placed.timers[index]};
     actor.wake_by(due);

@@ -136,6 +136,9 @@ void Engine::clear_graves() {
       if (grave.owned_object != nullptr) {
         row.pool().objects.destroy(row.pool().type->spec, grave.owned_object);
       }
+      if (tap != nullptr) {
+        tap->passed();
+      }
       if (row.has(flag::named)) {
         name_by_slot.erase(grave.slot);
       }
