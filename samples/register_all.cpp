@@ -1,5 +1,6 @@
 #include "register_all.hpp"
 
+#include "star_game/arena.hpp"
 #include "star_game/player.hpp"
 #include "west_world/miner.hpp"
 
@@ -8,6 +9,7 @@ namespace samples {
 void register_all(stance::Registry& types) {
   register_miner(types);
   register_player(types);
+  register_arena(types);
 }
 
 }  // namespace samples

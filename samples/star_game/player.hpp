@@ -11,6 +11,9 @@ namespace samples {
 enum class Form : std::uint8_t { bullet, coin, star };
 
 struct Player {
+  float x = 0;
+  float y = 0;
+  std::int32_t lives = 3;
   float pull_radius = 0;  ///< Pixels within which stars and coins are drawn in.
   float scale = 1;
   bool smashes = false;  ///< Whether a bullet that touches the player breaks.
