@@ -15,7 +15,7 @@ using stance::scenario::Runner;
 
 stance::Result<std::unique_ptr<Runner>> open_text(const std::string& text, stance::scenario::RunOptions options = {}) {
   options.world.loader = [text](const std::string& /*path*/) -> stance::Result<std::string> { return text; };
-  return Runner::open({}, "scenario.json", std::move(options));
+  return Runner::open({}, "scenario.json", options);
 }
 
 /// "3 limit" for a third line that ends in "// limit".

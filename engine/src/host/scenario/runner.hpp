@@ -37,8 +37,9 @@ class Runner {
  public:
   /// Reads a scenario or a lone definition, checks it, and adds its entities. They have not started, so that
   /// observers can come first.
-  static Result<std::unique_ptr<Runner>> open(const Registry& types, const std::string& path, RunOptions options = {});
-  static Result<std::unique_ptr<Runner>> open(const Registry& types, Scenario scenario, RunOptions options = {});
+  static Result<std::unique_ptr<Runner>> open(const Registry& types, const std::string& path,
+                                              const RunOptions& options = {});
+  static Result<std::unique_ptr<Runner>> open(const Registry& types, Scenario scenario, const RunOptions& options = {});
 
   Runner(const Runner&) = delete;
   Runner& operator=(const Runner&) = delete;

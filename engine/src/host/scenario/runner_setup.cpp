@@ -43,15 +43,16 @@ Runner::Runner(const Registry& types, Scenario scenario, const RunOptions& optio
       world_(types, seeded(options.world, scenario_.seed)),
       tick_limit_(options.ticks) {}
 
-Result<std::unique_ptr<Runner>> Runner::open(const Registry& types, const std::string& path, RunOptions options) {
+Result<std::unique_ptr<Runner>> Runner::open(const Registry& types, const std::string& path,
+                                             const RunOptions& options) {
   Result<Scenario> scenario = read_file(path, loader_of(options));
   if (!scenario) {
     return scenario.error();
   }
-  return open(types, std::move(*scenario), std::move(options));
+  return open(types, std::move(*scenario), options);
 }
 
-Result<std::unique_ptr<Runner>> Runner::open(const Registry& types, Scenario scenario, RunOptions options) {
+Result<std::unique_ptr<Runner>> Runner::open(const Registry& types, Scenario scenario, const RunOptions& options) {
   if (const Result<> adjusted = adjust(scenario, options); !adjusted) {
     return adjusted.error();
   }
