@@ -9,6 +9,7 @@
 #include "cli/command.hpp"
 #include "cli/parse.hpp"
 #include "core/text.hpp"
+#include "host/manifest.hpp"
 
 namespace stance::cli {
 namespace {
@@ -22,13 +23,17 @@ constexpr std::string_view program_footer = R"(Examples:
 Exit status: 0 all is well; 1 an error in a file, a fault, or a failed expect
 or invariant; 2 a wrong call, or a file in the call that cannot be read.)";
 
-std::vector<Usage> usages_of(const std::vector<std::unique_ptr<Command>>& commands) {
+std::vector<Usage> usages_of(const std::vector<std::unique_ptr<Command>>& commands, std::string& manifest) {
   std::vector<Usage> usages;
   for (const auto& command : commands) {
     const Help help = command->help();
     usages.push_back(
         {std::string(help.name), std::string(help.summary), "Examples:\n" + std::string(help.examples), {}});
     command->declare(usages.back().options);
+    if (command->uses_types()) {
+      usages.back().options.text("--types", "FILE", manifest,
+                                 "Take the C++ types from this manifest: see 'stance types'");
+    }
   }
   return usages;
 }
@@ -58,7 +63,8 @@ Error unknown_subcommand(const std::string& word, const std::vector<Usage>& usag
 
 Status dispatch(const Registry& types, std::vector<std::string> arguments, Console& console) {
   const std::vector<std::unique_ptr<Command>> commands = make_commands();
-  const std::vector<Usage> usages = usages_of(commands);
+  std::string manifest;
+  const std::vector<Usage> usages = usages_of(commands, manifest);
   const std::string name = lead_with_subcommand(arguments, usages);
   if (name.empty() && !arguments.empty() && !arguments.front().starts_with('-')) {
     return report(console, unknown_subcommand(arguments.front(), usages));
@@ -67,6 +73,11 @@ Status dispatch(const Registry& types, std::vector<std::string> arguments, Conso
   const Usage program{
       "stance", "Runs and checks game state machines written in JSON.", std::string(program_footer), {}};
   const Parsed parsed = parse(program, "stance " STANCE_VERSION, usages, std::move(arguments));
+  if (parsed.command && !manifest.empty()) {
+    const auto stand_ins = host::read_manifest_file(manifest);
+    return stand_ins ? commands[*parsed.command]->run(core::registry_of(*stand_ins), console)
+                     : report(console, stand_ins.error());
+  }
   if (parsed.command) {
     return commands[*parsed.command]->run(types, console);
   }

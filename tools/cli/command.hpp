@@ -32,6 +32,8 @@ class Command {
   virtual Help help() const = 0;
   /// Binds options to the command's own members, which are filled before `run`.
   virtual void declare(Options& options) = 0;
+  /// If so, it takes --types.
+  virtual bool uses_types() const { return true; }
   virtual Status run(const Registry& types, Console& console) = 0;
 };
 

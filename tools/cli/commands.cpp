@@ -12,6 +12,8 @@ std::unique_ptr<Command> make_lint_command();
 std::unique_ptr<Command> make_graph_command();
 std::unique_ptr<Command> make_test_command();
 std::unique_ptr<Command> make_explain_command();
+std::unique_ptr<Command> make_types_command();
+std::unique_ptr<Command> make_schema_command();
 
 std::vector<std::unique_ptr<Command>> make_commands() {
   std::vector<std::unique_ptr<Command>> commands;
@@ -20,6 +22,8 @@ std::vector<std::unique_ptr<Command>> make_commands() {
   commands.push_back(make_graph_command());
   commands.push_back(make_test_command());
   commands.push_back(make_explain_command());
+  commands.push_back(make_types_command());
+  commands.push_back(make_schema_command());
   return commands;
 }
 

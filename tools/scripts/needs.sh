@@ -15,6 +15,7 @@ test      | has_catch                          | catch2             | Catch2 2 o
 test      | has_header rapidcheck.h            | librapidcheck-dev  | RapidCheck
 test      | has_program python3                | python3            | Python 3.9 or later
 test      | has_program dot                    | graphviz           | Graphviz
+test      | has_module jsonschema              | python3-jsonschema | the Python package jsonschema
 lint      | has_program git                    | git                | Git
 lint      | has_program python3                | python3            | Python 3.9 or later
 lint      | has_program clang-format           | clang-format       | clang-format 14
@@ -40,6 +41,8 @@ has_header() {
   done
   printf '#if !__has_include(<%s>)\n#error\n#endif\n' "$1" | "${CXX:-c++}" "${flags[@]}" -E -x c++ - >/dev/null 2>&1
 }
+
+has_module() { python3 -c "import $1" >/dev/null 2>&1; }
 
 has_catch() { has_header catch2/catch.hpp || has_header catch2/catch_all.hpp; }
 

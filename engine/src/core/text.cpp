@@ -103,9 +103,7 @@ bool is_name(std::string_view text) {
 }
 
 bool is_reserved(std::string_view name) {
-  constexpr std::array<std::string_view, 9> reserved = {"true",   "false", "none", "self",  "event",
-                                                        "sender", "in",    "was",  "global"};
-  return std::find(reserved.begin(), reserved.end(), name) != reserved.end();
+  return std::find(reserved_words.begin(), reserved_words.end(), name) != reserved_words.end();
 }
 
 std::string printable(std::string_view text) {

@@ -1,6 +1,7 @@
 // Text helpers that every stage shares.
 #pragma once
 
+#include <array>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -16,6 +17,8 @@ std::optional<double> parse_float(std::string_view text);
 
 /// Letters of any script, digits and `_`, and no digit first.
 bool is_name(std::string_view text);
+inline constexpr std::array<std::string_view, 9> reserved_words = {"true",   "false", "none", "self",  "event",
+                                                                   "sender", "in",    "was",  "global"};
 bool is_reserved(std::string_view name);
 
 /// Control characters and bad UTF-8 as escapes, so that a user's text cannot forge a line or drive a terminal.

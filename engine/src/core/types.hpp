@@ -51,6 +51,9 @@ struct Enum {
   const EnumMember* find(Word value) const;
 };
 
+/// What definitions may do with a member. A manifest's stand-ins let the host set more than the real types would.
+enum class Access : std::uint8_t { full, read_only, hidden };
+
 /// A field or a property.
 struct Member {
   std::string name;
@@ -61,8 +64,10 @@ struct Member {
   std::size_t offset = 0;
   detail::Thunk getter;
   detail::Thunk setter;
+  Access access = Access::full;
 
   bool writable() const { return setter.invoke != nullptr; }
+  bool assignable() const { return writable() && access == Access::full; }
 };
 
 struct Function {
@@ -80,6 +85,9 @@ struct CppType {
   detail::ClassSpec spec;
   std::vector<Member> members;
   std::vector<Function> functions;
+  bool attach_only = false;  ///< It stands in for a type that has no default constructor.
+
+  bool can_be_spawned() const { return spec.construct != nullptr && !attach_only; }
 };
 
 struct Types {

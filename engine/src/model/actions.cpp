@@ -183,7 +183,7 @@ class ActionChecker {
     action_.machine = machine_named(subject_);
     const bool is_known_machine = action_.machine != no_index;
     const core::CppType* type = is_known_machine ? linker_.cpp_type_of(linker_.machine(action_.machine)) : nullptr;
-    if (type != nullptr && type->spec.construct == nullptr) {
+    if (type != nullptr && !type->can_be_spawned()) {
       report_.error(
           subject_->where, "cannot-spawn",
           core::quote(subject_->string()) + " cannot be spawned, as " + type->spec.name + " has no default constructor",

@@ -18,6 +18,12 @@ bool may_be_declared(const Draft* draft, std::string_view name) {
   return draft != nullptr && (draft->members_unknown || draft->doubtful.contains(name) || draft->broken.contains(name));
 }
 
+/// Only a scenario sees what stands in for a query's result.
+std::optional<std::uint32_t> find_member(const core::CppType& type, std::string_view name, bool in_scenario) {
+  const std::optional<std::uint32_t> index = core::index_of(type.members, name);
+  return index && (in_scenario || type.members[*index].access != core::Access::hidden) ? index : std::nullopt;
+}
+
 std::vector<std::string_view> value_names(const Machine& machine, const core::CppType* type) {
   std::vector<std::string_view> names = names_in(machine.vars);
   if (type != nullptr) {
@@ -54,9 +60,8 @@ std::optional<Assignable> find_assignable(Linker& linker, MachineIndex owner, st
                        R"(declare the var as {"type": "float"}, or use round(), floor() or ceil())"}};
   }
   const char* read_only = read_only_kind(machine, name);
-  if (const auto member =
-          read_only == nullptr && type != nullptr ? core::index_of(type->members, name) : std::nullopt) {
-    if (type->members[*member].writable()) {
+  if (const auto member = read_only == nullptr && type != nullptr ? find_member(*type, name, false) : std::nullopt) {
+    if (type->members[*member].assignable()) {
       return Assignable{{true, *member},
                         {type->members[*member].type, core::quote(name), "use round(), floor() or ceil()"}};
     }
@@ -119,7 +124,7 @@ std::optional<Checker::NodeId> Checker::find_readable(const Term& term, MachineI
   }
   const core::CppType* type = linker_->cpp_type_of(machine);
   if (type != nullptr && read_only_kind(machine, name) == nullptr) {
-    if (const auto member = core::index_of(type->members, name)) {
+    if (const auto member = find_member(*type, name, scope_.draft == nullptr)) {
       return add(term, Op::member, type->members[*member].type, std::move(through), *member);
     }
   }
@@ -247,7 +252,7 @@ Checker::NodeId Checker::check_member(const Term& term) {
   }
   if (type.ref_to == RefTo::cpp_type) {
     const core::CppType& owner = linker_->library().types->classes[type.index];
-    if (const auto member = core::index_of(owner.members, name)) {
+    if (const auto member = find_member(owner, name, scope_.draft == nullptr)) {
       return add(term, Op::member, owner.members[*member].type, {through}, *member);
     }
     const std::string near = core::suggest(name, names_in(owner.members));

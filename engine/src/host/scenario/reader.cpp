@@ -18,11 +18,6 @@ using syntax::ObjectReader;
 namespace kinds = syntax::kinds;
 
 /// In the order of StepKind.
-constexpr std::array<std::string_view, 7> step_names = {"tick", "send", "set", "expect", "reload", "save", "restore"};
-
-constexpr std::array<std::pair<std::string_view, std::string_view>, 4> step_owning_key = {
-    {{"dt", "tick"}, {"to", "send"}, {"delay", "send"}, {"with", "send"}}};
-
 std::span<const Json> items_of(const Json* array) {
   return array != nullptr ? array->items() : std::span<const Json>();
 }

@@ -1,0 +1,143 @@
+"""The schema, tried with a real validator, agrees with the loader."""
+
+import json
+import re
+import unittest
+
+import jsonschema
+from harness import DEFINITIONS, LAMP, PRESS, CommandTest, lamp_scenario
+
+ROOT = DEFINITIONS.parent
+SHIPPED = DEFINITIONS / "stance.schema.json"
+SCHEMA = json.loads(SHIPPED.read_text("utf-8"))
+VALIDATOR = jsonschema.Draft7Validator(SCHEMA)
+CONFORMANCE = ROOT.parent / "shared" / "cases"
+
+
+def read_loosely(path):
+    """Without comments and trailing commas."""
+    text = path.read_text("utf-8-sig")
+    for extra in (r"//[^\n]*|/\*.*?\*/", r",(?=\s*[\]}])"):
+        text = re.sub(rf'("(?:\\.|[^"\\])*")|{extra}', lambda match: match[1] or "", text, flags=re.DOTALL)
+    return json.loads(text)
+
+
+def in_state(**keys):
+    return {"events": {"go": {}}, "initial": "a", "states": {"a": keys}}
+
+
+def in_transition(**keys):
+    return in_state(transitions=[keys])
+
+
+WRONG = [
+    [],
+    {"stats": {}},
+    {"format": 2},
+    {"name": "two words"},
+    {"vars": {"x": [1]}},
+    {"vars": {"x": None}},
+    {"vars": {"x": {}}},
+    {"vars": {"self": 0}},
+    {"vars": {"x": {"type": "int", "default": 1}}},
+    {"enums": {"e": []}},
+    {"enums": {"e": ["a", "a"]}},
+    {"events": {"go": {"n": 1}}},
+    {"computed": {"x": 1}},
+    {"global": {"final": True}},
+    {"states": {"a": {}}},
+    {"initial": "a"},
+    {"initial": "a", "states": {"a": {}, "2nd": {}}},
+    {"initial": "a", "states": {"a": {}}, "regions": [{"name": "r"}]},
+    {"regions": [{}]},
+    {"regions": [{"name": "r", "final": True}]},
+    {"extends": "base.json", "varz": {}},
+    {"extends": "base.json", "global": {"transitions": [{"to": None}]}},
+    in_state(entre="x = 1"),
+    in_state(final="yes"),
+    in_state(final=True, transitions=[{}]),
+    in_state(transitions={}),
+    in_state(params={}),
+    in_state(enter=None),
+    in_state(enter=[["x = 1"]]),
+    in_state(enter={}),
+    in_state(enter={"log": "x", "raise": "go"}),
+    in_state(enter={"log": "x", "level": "loud"}),
+    in_state(enter={"if": True}),
+    in_state(enter={"if": True, "then": {"raise": 1}}),
+    in_state(enter={"send": "go", "to": "self", "to_all": "wrong"}),
+    in_state(enter={"raise": "go", "with": {"n": []}}),
+    in_transition(on="go", after=1),
+    in_transition(every=1, immediate=True),
+    in_transition(to=[]),
+    in_transition(to=3),
+    in_transition(to="a", resume="always"),
+    in_transition(to="a", pick=[{"to": "a"}]),
+    in_transition(pick=[{"weight": 1}]),
+    {"machines": [3]},
+    {"machines": [{"stats": {}}]},
+    {"machines": [LAMP], "entities": [{"name": "it"}]},
+    {"machines": [LAMP], "dt": -1},
+    lamp_scenario({}),
+    lamp_scenario({"tick": 1.5}),
+    lamp_scenario({"tick": 1, "expect": "true"}),
+    lamp_scenario({"tick": 1, "delay": 1}),
+    lamp_scenario({"send": "press"}),
+    lamp_scenario({**PRESS, "whith": {}}),
+]
+
+PATCHES = [
+    {"extends": "base.json", "vars": {"x": None, "y": {"value": None}}, "initial": None, "global": {"enter": None}},
+    {"extends": "base.json", "states": {"a": None, "b": {"states": {"c": {}}, "enter": {"level": "warn"}}}},
+    {"regions": [{"include": "part.json", "initial": "on", "exit": None}]},
+    {"$schema": "x", "final": "@done", "defer": "@events", "transitions": ["@extra", {"resume": "@how"}]},
+]
+
+
+class SchemaTest(CommandTest):
+    def assert_accepted(self, content, label):
+        error = jsonschema.exceptions.best_match(VALIDATOR.iter_errors(content))
+        self.assertIsNone(error, f"{label}: {error}")
+
+    def test_the_shipped_schema_is_current(self):
+        self.assertEqual(self.stance("schema").stdout, SHIPPED.read_text("utf-8"),
+                         "run: build/bin/stance schema > definitions/stance.schema.json")
+
+    def test_it_is_a_schema_that_describes_every_key(self):
+        jsonschema.Draft7Validator.check_schema(SCHEMA)
+        described = []
+
+        def visit(part):
+            if isinstance(part, dict) and part.get("additionalProperties") is False:
+                described.extend(bool(key.get("description")) for key in part["properties"].values())
+            for inner in part.values() if isinstance(part, dict) else part if isinstance(part, list) else []:
+                visit(inner)
+
+        visit(SCHEMA)
+        self.assertGreater(len(described), 100)
+        self.assertTrue(all(described))
+
+    def test_shipped_files_name_it(self):
+        for path in set(DEFINITIONS.rglob("*.json")) - {SHIPPED}:
+            named = path.parent / read_loosely(path).get("$schema", "")
+            self.assertEqual(named.resolve(), SHIPPED, f'{path} needs "$schema"')
+
+    def test_it_accepts_valid_files(self):
+        paths = [*DEFINITIONS.rglob("*.json"), *(ROOT / "tests/scenarios").rglob("*.json")]
+        paths += [ROOT / "tests/model/cases/valid.json", ROOT / "tests/model/cases/parts/timed.json"]
+        paths += [path for path in CONFORMANCE.rglob("*.json") if path.parent.name != "errors"]
+        for path in set(paths) - {SHIPPED}:
+            self.assert_accepted(read_loosely(path), path)
+        for patch in PATCHES:
+            self.assert_accepted(patch, patch)
+
+    def test_it_rejects_what_the_loader_rejects(self):
+        self.write("base.json", {})
+        for content in WRONG:
+            with self.subTest(content):
+                self.assertFalse(VALIDATOR.is_valid(json.loads(json.dumps(content))))
+                self.stance("lint", self.write("wrong.json", content), status=1)
+
+
+if __name__ == "__main__":
+    unittest.main()

@@ -1,0 +1,27 @@
+#include "host/manifest.hpp"
+
+#include <string>
+
+#include "model/loading.hpp"
+#include "support/catch.hpp"
+
+namespace stance::model::testing {
+
+TEST_CASE("a manifest tells all that definitions can see, and reads back") {
+  const std::string text = *host::write_manifest(test_library().types);
+  for (const char* line :
+       {R"({"name": "pose", "members": ["standing", "prone"]})",
+        R"({"name": "health", "type": "int", "storage": "i32", "value": 100})",
+        R"({"name": "rank", "type": "int", "storage": "i32", "value": 1, "read_only": true})",
+        R"({"name": "stance", "type": "pose", "value": "standing"})", R"({"name": "buddy", "type": "ref<Soldier>"})",
+        R"({"name": "sees", "parameters": ["float"], "result": "bool"})",
+        R"({"name": "shoot", "parameters": ["float", "pose"]})", R"("attach_only": true)"}) {
+    CAPTURE(line, text);
+    CHECK(text.find(line) != std::string::npos);
+  }
+  const auto document = *syntax::parse_json(text, "types.json");
+  const Library library = empty_library(*host::read_manifest(document->root));
+  CHECK(codes_of(load(library, {{.path = STANCE_SOURCE_DIR "/tests/model/cases/valid.json"}}, {})).empty());
+}
+
+}  // namespace stance::model::testing
