@@ -130,6 +130,7 @@ TEST_CASE("a slip is named, at its place") {
       {"{} }", 4, "one JSON value"},
       {"{}\0{}"s, 3, "U+0000"},
       {"{} /* open", 4, "never closed"},
+      {"```json\n{}\n```", 1, "Markdown"},
       {"# note\n{}", 1, "use //"},
       {"{\"\xB1\xA4\xBB\xEA\": 1}", 3, "not UTF-8"},
       {"{\0}\0"s, 0, "UTF-16"},

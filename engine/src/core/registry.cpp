@@ -88,7 +88,7 @@ class Freezer {
     types_.enums = data_.enums;
     check_names(types_.enums, "an enum");
     for (const Enum& each : types_.enums) {
-      check_names(each.members, "a member of " + each.name);
+      check_names(each.members, "a member of " + each.name, true);
       if (each.members.empty()) {
         complain("the enum " + quote(each.name) + " has no members");
       }
@@ -108,10 +108,10 @@ class Freezer {
   }
 
   template <class Item>
-  void check_names(const std::vector<Item>& items, const std::string& what) {
+  void check_names(const std::vector<Item>& items, const std::string& what, bool may_be_reserved = false) {
     for (std::uint32_t index = 0; index < items.size(); ++index) {
       const std::string& name = items[index].name;
-      if (!is_name(name) || is_reserved(name)) {
+      if (!is_name(name) || (is_reserved(name) && !may_be_reserved)) {
         complain(quote(name) + " cannot be the name of " + what, "use letters, digits and _, and no reserved word");
       } else if (index_of(items, name) != index) {
         complain(quote(name) + " is registered twice as " + what);

@@ -191,11 +191,12 @@ class ManifestReader {
     return value != nullptr && value->boolean();
   }
 
-  std::string read_name(const syntax::Json* name, std::string_view what, Taken& taken) {
+  std::string read_name(const syntax::Json* name, std::string_view what, Taken& taken,
+                        decltype(model::check_name)* check = model::check_name) {
     if (name == nullptr || !syntax::expect_kind(*name, syntax::kinds::string, "a name", report_)) {
       return {};
     }
-    if (model::check_name(name->string(), name->where, what, report_) && !taken.emplace(name->string()).second) {
+    if (check(name->string(), name->where, what, report_) && !taken.emplace(name->string()).second) {
       report_.error(name->where, "name-clash", core::quote(name->string()) + " is given twice");
     }
     return std::string(name->string());
@@ -205,7 +206,8 @@ class ManifestReader {
     core::Enum read{read_name(object.require("name"), "an enum", enum_names_), {}};
     Taken taken;
     for (const syntax::Json& member : items_in(object, "members")) {
-      read.members.push_back({read_name(&member, "an enum's member", taken), read.members.size()});
+      read.members.push_back(
+          {read_name(&member, "an enum's member", taken, model::check_inner_name), read.members.size()});
     }
     if (object.require("members") != nullptr && read.members.empty()) {
       report_.error(where, "bad-value", "an enum needs at least one member");

@@ -42,8 +42,8 @@ constexpr std::string_view action_rules = R"({"dependencies": {
 
 constexpr std::string_view fixed_parts = R"json({
   "param": {"type": "string", "pattern": "@"},
-  "name": {"type": "string", "not": {"$ref": "reserved"},
-           "pattern": "^[^\\x00-?\\[-\\^`{-\\x7f][^\\x00-/:-?\\[-\\^`{-\\x7f]*$"},
+  "name": {"allOf": [{"$ref": "word"}], "not": {"$ref": "reserved"}},
+  "word": {"type": "string", "pattern": "^[^\\x00-?\\[-\\^`{-\\x7f][^\\x00-/:-?\\[-\\^`{-\\x7f]*$"},
   "type": {"type": "string", "anyOf": [{"enum": ["bool", "int", "float", "string", "ref"]}, {"pattern": "^ref<.+>$"},
                                        {"$ref": "name"}]},
   "variable": {"if": {"type": "object"}, "then": {"$ref": "typed_value"}, "else": {"type": ["number", "boolean", "string"]}},

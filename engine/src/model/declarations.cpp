@@ -48,7 +48,7 @@ std::optional<core::Enum> read_enum(const JsonMember& entry, core::Report& repor
   std::set<std::string_view> seen;
   for (const Json& member : entry.value.items()) {
     if (report.full() || !syntax::expect_kind(member, syntax::kinds::string, "an enum's member", report) ||
-        !check_name(member.string(), member.where, "an enum's member", report)) {
+        !check_inner_name(member.string(), member.where, "an enum's member", report)) {
       continue;
     }
     if (!seen.insert(member.string()).second) {
@@ -309,7 +309,7 @@ class ValueDeclarer {
     declared.fields_known = syntax::expect_kind(entry.value, syntax::kinds::object, "an event's fields", report_);
     bool is_whole = declared.fields_known;
     for (const JsonMember& field : entry.value.members()) {
-      check_name(field.key, field.where, "an event's field", report_);
+      check_inner_name(field.key, field.where, "an event's field", report_);
       const bool is_text = syntax::expect_kind(field.value, syntax::kinds::string, "a field's type", report_);
       declared.event.fields.push_back({field.key, is_text ? read_type(field.value) : unknown_type});
       is_whole = is_whole && is_known(declared.event.fields.back().type);

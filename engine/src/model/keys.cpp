@@ -77,7 +77,7 @@ constexpr auto definition_table = std::to_array<Key>({
      variables_schema, "consts const"},
     {"enums", kinds::object, "Types by name, each an array of its members' names.",
      R"({"propertyNames": {"$ref": "name"}, "additionalProperties":
-         {"type": "array", "items": {"$ref": "name"}, "minItems": 1, "uniqueItems": true}})"},
+         {"type": "array", "items": {"$ref": "word"}, "minItems": 1, "uniqueItems": true}})"},
     {"vars", kinds::object,
      "Values by name that each entity keeps: a literal (0 is an int, 0.0 a float), or {\"type\", \"value\"}.",
      variables_schema, "variables context data"},
@@ -85,7 +85,7 @@ constexpr auto definition_table = std::to_array<Key>({
     {"events", kinds::object,
      "Each event that this machine sends, raises or handles, with its fields' types: {\"hit\": {\"damage\": \"int\"}}.",
      R"({"propertyNames": {"$ref": "name"}, "additionalProperties":
-         {"type": "object", "propertyNames": {"$ref": "name"}, "additionalProperties": {"$ref": "type"}}})",
+         {"type": "object", "propertyNames": {"$ref": "word"}, "additionalProperties": {"$ref": "type"}}})",
      "messages"},
     {"uses", kinds::object, "Entities by name, each with its machine. The name is then a ref to that entity.",
      named_strings_schema},

@@ -24,24 +24,28 @@ bool is_file_stem(std::string_view name) {
 }  // namespace
 
 void Draft::doubt(const syntax::Json& part) {
-  if (doubtful.size() >= most_doubts) {
-    return;
-  }
-  if (core::is_name(part.string())) {
-    doubtful.emplace(part.string());
-  }
+  const auto doubt_name = [&](std::string_view word) {
+    if (doubtful.size() < most_doubts && core::is_name(word)) {
+      doubtful.emplace(word);
+    }
+  };
+  doubt_name(part.string());
   for (const syntax::Json& item : part.items()) {
     doubt(item);
   }
   for (const syntax::JsonMember& member : part.members()) {
-    doubt(syntax::Json::of_string(member.where, member.key));
-    doubt(member.value);
+    doubt_name(member.key);
+    // Any other string uses a name, and declares none.
+    if (member.value.kind != syntax::Json::Kind::string || member.key == "name") {
+      doubt(member.value);
+    }
   }
 }
 
 void Draft::doubt_unread(const syntax::Json& object, const syntax::ObjectReader& reader) {
   for (const syntax::JsonMember& member : object.members()) {
-    if (reader.find(member.key) == nullptr) {
+    const bool may_declare = member.value.kind != syntax::Json::Kind::string || reader.mentions(member.key);
+    if (may_declare && reader.find(member.key) == nullptr) {
       doubt(member.value);
     }
   }
@@ -74,6 +78,11 @@ MachineIndex Linker::open(std::shared_ptr<const Definition> definition, MachineI
   opened.machine->where = definition->written.where;
   opened.top.emplace(definition->expanded, definition_keys(), "a definition", *report_);
   opened.doubt_unread(definition->expanded, *opened.top);
+  for (const auto& document : definition->documents) {
+    for (const syntax::Json& dropped : document->dropped) {
+      opened.doubt(dropped.kind != syntax::Json::Kind::string ? dropped : syntax::Json());
+    }
+  }
   opened.machine->definition = std::move(definition);
   library_.machines[index] = opened.machine;
   machine_indices_.emplace(opened.machine->name, index);

@@ -57,7 +57,7 @@ struct Draft {
   bool members_unknown = false;  ///< Its `entity` is no known type.
   bool states_unknown = false;   ///< A file that it includes could not be used.
 
-  /// Adds the keys and strings of a part that could not be read to `doubtful`.
+  /// Adds to `doubtful` the names that a part which could not be read may have declared.
   void doubt(const syntax::Json& part);
   /// The same for each value of an object that `reader` passed over.
   void doubt_unread(const syntax::Json& object, const syntax::ObjectReader& reader);

@@ -17,6 +17,10 @@ bool check_name(std::string_view name, Location where, std::string_view what, co
   return false;
 }
 
+bool check_inner_name(std::string_view name, Location where, std::string_view what, core::Report& report) {
+  return core::is_name(name) || check_name(name, where, what, report);
+}
+
 void read_allowances(const syntax::ObjectReader& object, Allowance::Scope scope, std::uint32_t index, Location covers,
                      Machine& machine, core::Report& report) {
   constexpr std::size_t most_codes = 10'000;

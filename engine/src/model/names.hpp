@@ -16,6 +16,9 @@ namespace stance::model {
 /// Reports text that is no name, or a reserved one. `what` is "a state".
 bool check_name(std::string_view name, Location where, std::string_view what, core::Report& report);
 
+/// For an enum's member or an event's field. These never stand alone in an expression, so a reserved word will do.
+bool check_inner_name(std::string_view name, Location where, std::string_view what, core::Report& report);
+
 /// Records the object's `allow` key, if it has one.
 void read_allowances(const syntax::ObjectReader& object, Allowance::Scope scope, std::uint32_t index, Location covers,
                      Machine& machine, core::Report& report);

@@ -115,6 +115,7 @@ struct Document {
   std::shared_ptr<const core::Source> source;
   Json root;
   std::vector<Diagnostic> errors;  ///< Those that leave the tree usable, such as a repeated key.
+  std::vector<Json> dropped;       ///< The second values of the repeated keys in `errors`.
   JsonStore store;
 };
 

@@ -156,6 +156,7 @@ class JsonTreeBuilder {
       if (kept == 0 || member.key != members[kept - 1].key) {
         std::swap(members[kept++], member);
       } else if (!report_.full()) {
+        document_.dropped.push_back(member.value);
         report_.error(member.where, "repeated-key", "the key " + core::quote(member.key) + " is repeated",
                       "it first stands on line " + std::to_string(core::position_of(members[kept - 1].where).line));
       }

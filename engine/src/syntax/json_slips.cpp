@@ -96,6 +96,9 @@ class JsonSlipFinder {
     if (code >= 0x2018 && code <= 0x201F) {
       return slip(at_, first.size, "a curly quote is not a JSON quote", "use the straight double quote \"");
     }
+    if (token().starts_with("```")) {
+      return slip(at_, token().size(), "this is a Markdown code fence, not JSON", "delete the lines with ```");
+    }
     if (code == '\'' || code == '`') {
       return slip(at_, token().size(), "JSON strings take double quotes, not single quotes", "use \"");
     }
