@@ -1,10 +1,21 @@
 # The samples' entity types, which the stance command, the tests and the benchmarks share.
-add_library(stance_samples STATIC register_all.cpp star_game/arena.cpp star_game/player.cpp west_world/miner.cpp)
+add_library(stance_samples STATIC
+  register_all.cpp star_game/arena.cpp star_game/player.cpp west_world/miner.cpp west_world/partner.cpp)
 stance_compile_options(stance_samples)
 target_include_directories(stance_samples PUBLIC .)
 target_link_libraries(stance_samples PUBLIC stance::stance)
 
+add_subdirectory(star_game)
+
 if(STANCE_BUILD_SAMPLES)
   stance_add_program(hello hello/main.cpp)
   target_link_libraries(hello PRIVATE stance::stance)
+
+  stance_add_program(west_world west_world/main.cpp)
+  target_compile_definitions(west_world PRIVATE
+    WEST_WORLD_DEFINITION="${PROJECT_SOURCE_DIR}/definitions/west_world/family_miner.json")
+  target_link_libraries(west_world PRIVATE stance_samples)
+
+  add_custom_target(samples)
+  add_dependencies(samples hello star_game west_world)
 endif()

@@ -11,6 +11,7 @@ build     | has_header nlohmann/json.hpp       | nlohmann-json3-dev | nlohmann_j
 build     | has_header fmt/format.h            | libfmt-dev         | fmt
 build     | has_header spdlog/spdlog.h         | libspdlog-dev      | spdlog
 build     | has_header CLI/CLI.hpp             | libcli11-dev       | CLI11 2.1 or later
+play      | has_header SDL2/SDL.h              | libsdl2-dev        | SDL2 2.0.12 or later
 test      | has_catch                          | catch2             | Catch2 2 or 3
 test      | has_header rapidcheck.h            | librapidcheck-dev  | RapidCheck
 test      | has_program python3                | python3            | Python 3.9 or later

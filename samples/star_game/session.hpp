@@ -1,0 +1,40 @@
+// One sitting at the game, with or without a window: who plays, for how long, and the edits made meanwhile.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "star_game/autopilot.hpp"
+#include "star_game/game.hpp"
+
+namespace samples {
+
+struct SessionOptions {
+  std::optional<std::uint64_t> autopilot_seed = {};  ///< Without it, a person steers.
+  std::optional<double> seconds = {};                ///< Of game time.
+};
+
+class Session {
+ public:
+  Session(Game& game, SessionOptions options);
+
+  const Game& game() const { return game_; }
+  bool over() const;
+  /// Takes any edit of the definitions, and plays a frame.
+  void step(Input input);
+
+  /// What is wrong with the definitions as they are now; empty if nothing is.
+  const std::string& problem() const { return problem_; }
+  /// What the last good edit changed, for a few seconds.
+  const std::string& news() const { return news_; }
+
+ private:
+  Game& game_;
+  SessionOptions options_;
+  std::optional<Autopilot> autopilot_;
+  std::string problem_;
+  std::string news_;
+};
+
+}  // namespace samples

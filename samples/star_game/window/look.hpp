@@ -1,0 +1,48 @@
+// What the arena and the text over it have in common.
+#pragma once
+
+#include <array>
+#include <string_view>
+
+#include "star_game/arena.hpp"
+#include "star_game/window/canvas.hpp"
+
+namespace samples {
+
+namespace palette {
+inline constexpr Colour white{240, 244, 255};
+inline constexpr Colour grey{150, 160, 200};
+inline constexpr Colour night{9, 10, 28};
+inline constexpr Colour danger{255, 64, 112};
+inline constexpr Colour hero{96, 214, 255};
+inline constexpr Colour gold{255, 184, 48};
+inline constexpr Colour starlight{255, 246, 150};
+inline constexpr Colour green{104, 240, 160};
+inline constexpr Colour violet{190, 140, 255};
+}  // namespace palette
+
+struct PowerLook {
+  Power power;
+  std::string_view state;  ///< In player.json.
+  std::string_view name;
+  std::string_view promise;
+  Shape icon;
+  Colour colour;
+};
+
+/// In the order of Power.
+inline constexpr std::array<PowerLook, 4> power_looks{{
+    {Power::magnet, "magnet.on", "MAGNET", "pulls in stars and coins", Shape::magnet, palette::violet},
+    {Power::giant, "size.giant", "GIANT", "smashes bullets", Shape::chevrons, palette::green},
+    {Power::coin, "convert.coin", "COINS", "turns every bullet into a coin", Shape::disc, palette::gold},
+    {Power::star, "convert.star", "STARS", "turns every bullet into a star", Shape::star, palette::starlight},
+}};
+
+inline void draw_badge(Canvas& canvas, const PowerLook& look, Vec place, float radius) {
+  canvas.shape(Shape::glow, place, radius * 2.4F, look.colour.faded(0.7F));
+  canvas.shape(Shape::hexagon, place, radius, look.colour);
+  canvas.shape(Shape::hexagon, place, radius * 0.86F, palette::night);
+  canvas.shape(look.icon, place, radius * 0.52F, look.colour);
+}
+
+}  // namespace samples
