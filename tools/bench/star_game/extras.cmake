@@ -1,0 +1,1 @@
+target_link_libraries(${target} PRIVATE star_game_core)
