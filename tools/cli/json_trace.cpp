@@ -49,6 +49,21 @@ class JsonTrace final : public Trace {
     end(writer_.member("reason", rejection.reason).member("file", transition.file).member("line", transition.line));
   }
 
+  void on_reload(const ReloadReport& report) override {
+    constexpr std::array<const char*, 5> kinds = {"left", "entered", "reset", "retimed", "dropped"};
+    writer_.begin_object().member("kind", "reload").member("tick", world_.ticks()).key("entity").null();
+    writer_.key("machines").begin_array();
+    for (const std::string& machine : report.machines) {
+      writer_.value(machine);
+    }
+    writer_.end().member("kept", report.kept).key("changes").begin_array();
+    for (const ReloadChange& change : report.changes) {
+      writer_.begin_object().member("change", kinds.at(static_cast<std::size_t>(change.kind)));
+      writer_.member("machine", change.machine).member("subject", change.subject).member("count", change.count).end();
+    }
+    end(writer_.end());
+  }
+
   void fail(const Diagnostic& cause) override {
     writer_.begin_object().member("kind", "failure").member("tick", world_.ticks()).key("entity").null();
     end(write_diagnostic(writer_, cause));

@@ -78,6 +78,12 @@ class TextTrace final : public Trace {
     }
   }
 
+  void on_reload(const ReloadReport& report) override {
+    if (!report.machines.empty()) {
+      logger_.info("{}", to_string(report));
+    }
+  }
+
   void finish(Entity only) override {
     logger_.info("{}After {} ({:.3f} s):\n", name_width_ == 0 ? "" : "\n", counted(world_.ticks(), "tick"),
                  world_.now());

@@ -4,6 +4,8 @@
 #include <utility>
 
 #include "core/text.hpp"
+#include "host/host.hpp"
+#include "host/live/reload.hpp"
 #include "host/tooling.hpp"
 
 namespace stance::scenario {
@@ -51,14 +53,32 @@ bool holds(const World& world, const model::Expression& condition) {
   return value && value->as_bool();
 }
 
+/// An error of a whole file becomes one of the step that names the file.
+Error named_by(const Step& step, Error error) {
+  for (Diagnostic& one : error.diagnostics) {
+    if (one.line == 0) {
+      const std::string lead = one.file.empty() ? "" : "'" + core::printable(one.file) + "': ";
+      one = core::diagnose(step.subject->where, one.code, lead + one.message, one.help);
+    }
+  }
+  return error;
+}
+
+/// After a restore of another run's save, a handle may be one that this world is still to give.
+bool was_removed(const World& world, Entity entity) {
+  const runtime::Directory& directory = host::Host::of(world).engine.directory;
+  return entity.index < directory.size() && entity.generation < directory.generation(entity.index);
+}
+
 }  // namespace
 
 std::optional<model::NamedEntity> Runner::find(std::string_view name) const {
   if (const Entity living = world_.find(name)) {
     return model::NamedEntity{host::index_of(world_.machine_of(living)), living};
   }
-  if (const auto listed = roster_->find(name); listed && !world_.alive(listed_[listed->place])) {
-    return model::NamedEntity{listed->machine, listed_[listed->place]};
+  if (const auto listed = roster_->find(name)) {
+    const Entity entity = listed_[listed->place];
+    return model::NamedEntity{listed->machine, was_removed(world_, entity) ? entity : Entity()};
   }
   // One that was spawned and has been removed. Its handle is lost, and `none` does as well.
   if (const auto spawned = roster_->find_unlisted(name);
@@ -138,15 +158,19 @@ Result<> Runner::expect(const Step& step) {
   return false_condition(world_, condition, {}, "failed-expect", "the expectation");
 }
 
+Result<> Runner::refresh_after(const Step& step, const Result<ReloadReport>& changed) {
+  return changed ? refresh() : named_by(step, changed.error());
+}
+
 Result<> Runner::perform(const Step& step) {
   switch (step.kind) {
     case StepKind::send: return send(step);
     case StepKind::set: return set(step);
     case StepKind::expect: return expect(step);
-    case StepKind::tick:
-    case StepKind::reload:
-    case StepKind::save:
-    case StepKind::restore: break;
+    case StepKind::reload: return refresh_after(step, live::reload(world_, step.origins));
+    case StepKind::save: return named_by(step, world_.save(step.path).error());
+    case StepKind::restore: return refresh_after(step, world_.restore(step.path));
+    case StepKind::tick: break;
   }
   return Error{{core::diagnose(step.where, "unsupported-step", "this kind of step cannot be performed")}};
 }

@@ -1,0 +1,80 @@
+// What running entities depend on in their definitions, by name. A save holds one, so that it can be carried over to
+// edited definitions even when the old ones would no longer load.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "model/library.hpp"
+
+namespace stance::host {
+class Host;
+}  // namespace stance::host
+
+namespace stance::live {
+
+using core::no_index;
+using core::Word;
+using model::StateIndex;
+
+/// A var, a field of an object, or a field of an event.
+struct Slot {
+  std::string name;
+  std::string type;  ///< As definitions write it, but a ref to a C++ type is "ref<class T>".
+  core::Kind kind = core::Kind::nothing;
+  std::uint32_t enumeration = no_index;  ///< Into Outline::enums.
+  std::uint32_t member = no_index;       ///< Of an object's field, in a running world: into CppType::members.
+};
+
+enum class Shape : std::uint8_t { leaf, states, regions };
+
+struct StateOutline {
+  std::string path;
+  StateIndex parent = no_index;
+  Shape shape = Shape::leaf;
+  std::uint32_t first_timer = 0;
+  std::uint32_t timers = 0;
+
+  friend bool operator==(const StateOutline&, const StateOutline&) = default;
+};
+
+struct TimerOutline {
+  StateIndex state = 0;
+  bool repeats = false;  ///< `every`, and not `after`.
+  std::string to;
+  std::string duration;
+  std::string constants;  ///< Those in `duration`, with their values.
+
+  friend bool operator==(const TimerOutline&, const TimerOutline&) = default;
+};
+
+struct MachineOutline {
+  std::string name;
+  std::string entity;             ///< Its C++ type, or empty.
+  std::uint64_t fingerprint = 0;  ///< Of the merged JSON, without regard to layout, comments or the order of keys.
+  bool remembers = false;         ///< As program::Layout has it.
+  std::vector<Slot> vars;
+  std::vector<Slot> fields;  ///< The fields and properties that can be written.
+  std::vector<StateOutline> states;
+  std::vector<TimerOutline> timers;
+};
+
+struct EventOutline {
+  std::string name;
+  std::vector<Slot> fields;
+};
+
+/// One that is made from a library numbers everything as the library does.
+struct Outline {
+  std::vector<core::Enum> enums;
+  std::vector<EventOutline> events;
+  std::vector<MachineOutline> machines;
+};
+
+/// `remembers` is left false, as only a layout knows it.
+Outline outline_of(const model::Library& library);
+std::shared_ptr<const Outline> outline_of(host::Host& host);
+
+}  // namespace stance::live
