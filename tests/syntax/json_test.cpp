@@ -104,6 +104,8 @@ TEST_CASE("a slip is named, at its place") {
       {"{\"a\": [1, 2", 12, "cut off"},
       {"{\"a\": \"b", 7, "cut off"},
       {"{\"a\": \"b\n}", 7, "not closed on its line"},
+      {"{\"a\nb\": 1, \"c\": 2, \"d\": 3}", 2, "not closed on its line"},
+      {"[\"a\\\"\r\", 1, 2]", 2, "not closed on its line"},
       {"{“a”: 1}", 2, "curly quote"},
       {"{\"a\": \"b”\n}", 7, "curly quote"},
       {"{'a': 1}", 2, "single quotes"},

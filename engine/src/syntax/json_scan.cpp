@@ -23,6 +23,17 @@ bool ends_json_word(char byte) {
   }
 }
 
+/// The closing quote of the string that begins at `begin`; or if it has none, the end of its line.
+std::size_t find_closing_quote(std::string_view text, std::size_t begin) {
+  const char* const bytes = text.data();
+  const std::size_t size = text.size();
+  std::size_t at = begin + 1;
+  while (at < size && bytes[at] != '"' && bytes[at] != '\n' && bytes[at] != '\r') {
+    at += bytes[at] == '\\' ? 2 : 1;
+  }
+  return std::min(at, size);
+}
+
 class JsonScanner {
  public:
   JsonScanner(const core::Source& source, core::Report& report)
@@ -75,7 +86,9 @@ class JsonScanner {
       }
     }
     last_ = byte;
-    return end;
+    // The parser must meet the line end in a string that is not closed: as a blank, it would be part of the string.
+    const bool is_open_string = byte == '"' && find_closing_quote(text_, begin) == end;
+    return is_open_string ? text_.size() : end;
   }
 
   void begin_value(char byte) {
@@ -120,13 +133,11 @@ ScannedJson scan_json(const core::Source& source, core::Report& report) { return
 std::size_t json_token_end(std::string_view text, std::size_t begin) {
   const char* const bytes = text.data();
   const std::size_t size = text.size();
-  std::size_t at = begin + 1;
   if (bytes[begin] == '"') {
-    while (at < size && bytes[at] != '"' && bytes[at] != '\n' && bytes[at] != '\r') {
-      at += bytes[at] == '\\' ? 2 : 1;
-    }
-    return at < size && bytes[at] == '"' ? at + 1 : std::min(at, size);
+    const std::size_t close = find_closing_quote(text, begin);
+    return close < size && bytes[close] == '"' ? close + 1 : close;
   }
+  std::size_t at = begin + 1;
   if (!ends_json_word(bytes[begin])) {
     while (at < size && !ends_json_word(bytes[at])) {
       ++at;

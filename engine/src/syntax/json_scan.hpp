@@ -22,7 +22,7 @@ struct ScannedJson {
   std::optional<std::size_t> open_comment;
 };
 
-/// Reports the numbers that no double can hold, and leaves a 1 in their place. Stops past the deepest nesting allowed.
+/// Reports the numbers that no double can hold, and leaves a 1 in their place. Stops where the parser must.
 ScannedJson scan_json(const core::Source& source, core::Report& report);
 
 /// Just past the string, number, word or bracket that begins at `begin`. A string ends with its line at the latest.

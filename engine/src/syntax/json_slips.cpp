@@ -60,7 +60,7 @@ class JsonSlipFinder {
   }
 
   std::string_view token() const {
-    return at_ < text_.size() ? text_.substr(at_, json_token_end(source_.text(), at_) - at_) : "";
+    return at_ < text_.size() ? text_.substr(at_, json_token_end(text_, at_) - at_) : "";
   }
 
   Diagnostic slip(std::size_t begin, std::size_t length, std::string message, std::string help = {}) const {
