@@ -3,6 +3,7 @@ project(stance VERSION 0.1.0 DESCRIPTION "Game state machines written in JSON" L
 
 # A project that includes Stance gets the engine alone, unless it asks for more.
 option(STANCE_BUILD_CLI "Build the command's library, stance::cli" ${PROJECT_IS_TOP_LEVEL})
+option(STANCE_BUILD_INSPECTOR "Build stance::inspector, if cpp-httplib is there" ${PROJECT_IS_TOP_LEVEL})
 option(STANCE_BUILD_SAMPLES "Build the samples and, over their types, the stance command" ${PROJECT_IS_TOP_LEVEL})
 option(STANCE_BUILD_TESTS "Build Stance's tests" ${PROJECT_IS_TOP_LEVEL})
 option(STANCE_BUILD_BENCHMARKS "Add the target 'benchmarks'" ${PROJECT_IS_TOP_LEVEL})
@@ -26,6 +27,9 @@ if(PROJECT_IS_TOP_LEVEL)
 endif()
 
 add_subdirectory(engine)
+if(STANCE_BUILD_INSPECTOR)
+  add_subdirectory(tools/inspector)
+endif()
 if(STANCE_BUILD_SAMPLES OR STANCE_BUILD_TESTS OR STANCE_BUILD_BENCHMARKS)
   add_subdirectory(samples)
 endif()

@@ -26,4 +26,4 @@ install(DIRECTORY engine/include/ TYPE INCLUDE)
 install(DIRECTORY definitions DESTINATION ${CMAKE_INSTALL_DATADIR}/stance)
 
 write_basic_package_version_file(${PROJECT_BINARY_DIR}/stance-config-version.cmake COMPATIBILITY SameMajorVersion)
-install(FILES cmake/stance-config.cmake ${PROJECT_BINARY_DIR}/stance-config-version.cmake DESTINATION ${config_dir})
+install(FILES cmake/stance-config.cmake cmake/stance-httplib.cmake ${PROJECT_BINARY_DIR}/stance-config-version.cmake DESTINATION ${config_dir})

@@ -18,6 +18,10 @@ target_link_libraries(stance_cli
   PUBLIC stance::stance
   PRIVATE fmt::fmt spdlog::spdlog Threads::Threads $<BUILD_INTERFACE:CLI11::CLI11>)
 
+if(TARGET stance_inspector)
+  target_link_libraries(stance_cli PRIVATE stance::inspector)
+endif()
+
 # CLI11 is slow to compile, and this file seldom changes.
 set_source_files_properties(parse.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 

@@ -10,6 +10,7 @@ namespace stance::cli {
 std::unique_ptr<Command> make_run_command();
 std::unique_ptr<Command> make_lint_command();
 std::unique_ptr<Command> make_graph_command();
+std::unique_ptr<Command> make_inspect_command();
 std::unique_ptr<Command> make_test_command();
 std::unique_ptr<Command> make_explain_command();
 std::unique_ptr<Command> make_types_command();
@@ -20,6 +21,7 @@ std::vector<std::unique_ptr<Command>> make_commands() {
   commands.push_back(make_run_command());
   commands.push_back(make_lint_command());
   commands.push_back(make_graph_command());
+  commands.push_back(make_inspect_command());
   commands.push_back(make_test_command());
   commands.push_back(make_explain_command());
   commands.push_back(make_types_command());

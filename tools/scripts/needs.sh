@@ -12,10 +12,12 @@ build     | has_header fmt/format.h            | libfmt-dev         | fmt
 build     | has_header spdlog/spdlog.h         | libspdlog-dev      | spdlog
 build     | has_header CLI/CLI.hpp             | libcli11-dev       | CLI11 2.1 or later
 play      | has_header SDL2/SDL.h              | libsdl2-dev        | SDL2 2.0.12 or later
+build     | has_header httplib.h               | libcpp-httplib-dev | cpp-httplib, for the inspector
+build     | has_program pkg-config             | pkg-config         | pkg-config
+build     | has_program dot                    | graphviz           | Graphviz, for diagrams
 test      | has_catch                          | catch2             | Catch2 2 or 3
 test      | has_header rapidcheck.h            | librapidcheck-dev  | RapidCheck
 test      | has_program python3                | python3            | Python 3.9 or later
-test      | has_program dot                    | graphviz           | Graphviz
 test      | has_module jsonschema              | python3-jsonschema | the Python package jsonschema
 lint      | has_program git                    | git                | Git
 lint      | has_program python3                | python3            | Python 3.9 or later
@@ -25,6 +27,7 @@ lint      | has_program shellcheck             | shellcheck         | ShellCheck
 lint      | has_program flake8                 | flake8             | flake8
 lint      | has_program mypy                   | mypy               | mypy
 node      | has_program npm                    | npm                | Node.js and npm
+browser   | has_program ${CHROMIUM:-chromium}  | chromium           | Chromium, or set CHROMIUM to a Chrome
 clang     | has_program clang++                | clang              | clang 14 or later
 sanitize  | has_sanitizers                     | libclang-rt-dev    | clang's sanitizer runtimes (compiler-rt)
 ci        | has_program git                    | git                | Git

@@ -1,0 +1,251 @@
+#include "stance/inspector.hpp"
+
+#include <httplib.h>
+
+#include <array>
+#include <chrono>
+#include <future>
+#include <memory>
+#include <string>
+#include <thread>
+#include <utility>
+#include <vector>
+
+#include "inspector/service.hpp"
+#include "support/catch.hpp"
+
+namespace {
+
+using namespace std::chrono_literals;
+using stance::inspector::Service;
+using stance::inspector::SessionOptions;
+
+const char* const lamp = R"json({
+  "name": "lamp",
+  "vars": { "heat": 0, "luck": 0, "zero": 0, "level": 0.5 },
+  "computed": { "hot": "heat > 1000000" },
+  "events": { "press": { "force": "int" }, "short": {} },
+  "global": { "update": ["heat += 1", "luck = random_int(0, 1000000)"] },
+  "initial": "off",
+  "states": {
+    "off": {
+      "transitions": [
+        { "on": "press", "to": "on" },
+        { "on": "press", "if": "heat >= 0", "to": "off" },
+        { "if": "hot && heat != 7", "to": "on" },
+        { "every": 1000, "if": "chance(0.5) && 1 / zero > 0" },
+        { "on": "short", "do": "heat = 1 % zero" }
+      ]
+    },
+    "on": { "transitions": [{ "after": 1000, "to": "off" }] }
+  }
+})json";
+
+bool has(const std::string& text, const std::string& part) { return text.find(part) != std::string::npos; }
+
+struct Answer {
+  int status = 0;
+  std::string body;
+};
+
+/// Talks to the one server whose address it is given.
+class Browser {
+ public:
+  explicit Browser(const std::string& url)
+      : origin(url.substr(0, url.find('/', 8))), prefix(url.substr(origin.size())) {}
+
+  Answer get(const std::string& path, const httplib::Headers& headers = {}) const {
+    return answer_of(httplib::Client(origin).Get(path.c_str(), headers));
+  }
+
+  Answer post(const std::string& name, const std::string& body, const httplib::Headers& headers = {},
+              const char* type = "application/json") const {
+    return answer_of(httplib::Client(origin).Post((prefix + name).c_str(), headers, body, type));
+  }
+
+  std::string origin;
+  std::string prefix;
+
+ private:
+  static Answer answer_of(const httplib::Result& result) {
+    return result ? Answer{result->status, result->body} : Answer{};
+  }
+};
+
+/// A world of lamps, whose frames run on the test's own thread while a request waits on another.
+struct Game {
+  explicit Game(int count = 1, SessionOptions options = {}) : service(world, std::move(options)) {
+    const stance::Machine machine = *world.load_text(lamp);
+    for (int made = 0; made < count; ++made) {
+      last = *world.spawn(machine);
+    }
+    REQUIRE(service.server().listen(0));
+  }
+
+  void frame() {
+    service.frame([this] { world.tick(0.1); });
+  }
+
+  Answer ask(const std::string& name, const std::string& body) {
+    auto answer = std::async(std::launch::async, [&] { return browser().post(name, body); });
+    while (answer.wait_for(1ms) != std::future_status::ready) {
+      frame();
+    }
+    return answer.get();
+  }
+
+  Browser browser() { return Browser(service.server().url()); }
+  std::string entity() const {
+    return R"("entity": ")" + std::to_string(last.index) + "." + std::to_string(last.generation) + "\"";
+  }
+  std::string why(int transition) {
+    return ask("view", R"({"revision": 1, "machine": 0, "transition": )" + std::to_string(transition) + "}").body;
+  }
+
+  stance::World world;
+  stance::Entity last;
+  Service service;
+};
+
+}  // namespace
+
+TEST_CASE("only the inspector's own page is answered") {
+  Game game;
+  const Browser browser = game.browser();
+  CHECK(has(browser.get(browser.prefix).body, "<title>"));
+  CHECK(browser.get(browser.prefix + "main.js", {{"Origin", browser.origin}, {"Range", "bytes=900000-"}}).status ==
+        200);
+  CHECK(browser.get("/").status == 403);
+  CHECK(browser.get("/" + std::string(32, '0') + "/").status == 403);
+  CHECK(browser.get(browser.prefix, {{"Host", "example.test"}}).status == 403);
+  CHECK(browser.get(browser.prefix, {{"Host", "localhost.example.test"}}).status == 403);
+  CHECK(browser.post("control", "{}", {{"Origin", "http://example.test"}}).status == 403);
+  CHECK(browser.post("control", "{}", {{"Origin", "null"}}).status == 403);
+  CHECK(browser.get(browser.prefix + "../CMakeLists.txt").status == 404);
+  CHECK(browser.post("control", "{}", {}, "text/plain").status == 415);
+  CHECK(browser.post("control", "{}", {{"Content-Length", "70000"}}).status == 413);
+  CHECK(browser.post("control", "{}", {{"Content-Encoding", "gzip"}}).status == 411);
+}
+
+TEST_CASE("a bad body is refused and changes nothing") {
+  Game game;
+  for (const char* body :
+       {"", "[]", "{", R"({"paused": 1})", R"({"paused": true, "speed": 0})", R"({"paused": true, "more": 1})"}) {
+    INFO(body);
+    CHECK(game.ask("control", body).status == 400);
+  }
+  CHECK(!game.service.session().controls().paused());
+  CHECK(game.ask("nothing", "{}").status == 404);
+  CHECK(game.ask("machine", R"({"machine": 9})").status == 422);
+  CHECK(game.ask("watch", R"({"entity": "4000000000.1"})").status == 422);
+  CHECK(game.ask("breakpoint", R"({"machine": 0, "state": "none", "set": true})").status == 422);
+  CHECK(game.ask("set", "{" + game.entity() + R"(, "name": "zero", "value": "1.5"})").status == 422);
+  CHECK(game.ask("send", "{" + game.entity() + R"(, "event": "press"})").status == 422);
+  CHECK(game.world.get(game.last, "zero")->as_int() == 0);
+  CHECK(game.ask("set", "{" + game.entity() + R"(, "name": "level", "value": "2.25"})").status == 200);
+  CHECK(game.world.get(game.last, "level")->as_float() == 2.25);
+}
+
+TEST_CASE("a port in use gets a clear error") {
+  stance::World world;
+  const stance::Inspector first = *stance::Inspector::open(world);
+  const auto port = static_cast<std::uint16_t>(std::stoi(first.url().substr(first.url().rfind(':') + 1)));
+  CHECK(stance::Inspector::open(world, {port}).error().diagnostics.at(0).code == "port-in-use");
+}
+
+TEST_CASE("asking why tells the cause, and does not change the run") {
+  Game game;
+  game.ask("view", "{}");
+  CHECK(has(game.why(1), R"("rival":0)"));
+  CHECK(has(game.why(2), R"({"depth":2,"text":"heat > 1000000","known":true,"value":"false"})"));
+  CHECK(has(game.why(3), R"("verdict":"unknown")"));
+  CHECK(has(game.why(5), "on is not active"));
+
+  Game unwatched;
+  while (unwatched.world.ticks() < game.world.ticks()) {
+    unwatched.frame();
+  }
+  CHECK(game.world.values(game.last) == unwatched.world.values(unwatched.last));
+  CHECK(game.world.fault_count() == 0);
+}
+
+TEST_CASE("a breakpoint or a fault stops the run, and picks the entity") {
+  Game game(3);
+  game.ask("control", R"({"breakForAll": true, "breakOnFault": true, "speed": 16})");
+  game.ask("breakpoint", R"({"machine": 0, "state": "on", "set": true})");
+  const bool faults = GENERATE(false, true);
+  REQUIRE((faults ? game.world.send(game.last, "short") : game.world.send(game.last, "press", {{"force", 1}})));
+  const std::uint64_t tick = game.world.ticks();
+  game.frame();
+  const std::string view = game.ask("view", "{}").body;
+  CHECK(game.world.ticks() == tick + 1);
+  CHECK(has(view, faults ? "lamp#3 faulted" : "lamp#3 entered on"));
+  CHECK(has(view, R"("name":"lamp#3","machine":0)"));
+}
+
+TEST_CASE("a game goes on when the page that paused it has gone") {
+  Game game(1, {.patience = 0s});
+  game.ask("control", R"({"paused": true})");
+  const std::uint64_t tick = game.world.ticks();
+  game.frame();
+  REQUIRE(game.world.ticks() == tick);
+  game.ask("view", "{}");
+  game.frame();
+  CHECK(game.world.ticks() > tick);
+}
+
+TEST_CASE("the history is bounded") {
+  Game game;
+  stance::inspector::History history(game.world);
+  history.watch(game.last);
+  for (std::size_t tick = 0; tick < stance::inspector::History::most_frames + 9; ++tick) {
+    game.frame();
+  }
+  CHECK(history.first() == 10);
+}
+
+TEST_CASE("a search goes through a crowd in pages") {
+  Game game(5000);
+  REQUIRE(game.world.change_state(game.last, "on"));
+  game.ask("control", R"({"paused": true})");
+  CHECK(has(game.ask("entities", R"({"offset": 4999})").body, R"("total":5000,"entities":[{"id":")"));
+  CHECK(has(game.ask("entities", R"({"text": "LAMP#49"})").body, R"("total":111,)"));
+  CHECK(has(game.ask("entities", R"({"machine": 0, "state": "on"})").body, R"("name":"lamp#5000","states":"on"}])"));
+}
+
+TEST_CASE("several pages and a ticking game share a world", "[threads]") {
+  auto game = std::make_unique<Game>(50);
+  const Browser browser = game->browser();
+  const std::string entity = game->entity();
+  const auto page = [&] {
+    int answered = 0;
+    for (int round = 0; round < 5; ++round) {
+      for (const auto& call : std::vector<std::pair<std::string, std::string>>{
+               {"view", R"({"revision": 1, "machine": 0, "transition": 2})"},
+               {"entities", R"({"text": "1"})"},
+               {"machine", R"({"machine": 0})"},
+               {"watch", "{" + entity + "}"},
+               {"set", "{" + entity + R"(, "name": "heat", "value": "3"})"},
+               {"send", "{" + entity + R"(, "event": "short"})"}}) {
+        answered += browser.post(call.first, call.second).status == 200 ? 1 : 0;
+      }
+    }
+    return answered + (browser.post("layout", R"({"machine": 0})").status == 200 ? 1 : 0);
+  };
+  std::array<std::future<int>, 3> pages;
+  for (auto& running : pages) {
+    running = std::async(std::launch::async, page);
+  }
+  for (auto& running : pages) {
+    while (running.wait_for(1ms) != std::future_status::ready) {
+      game->frame();
+    }
+    CHECK(running.get() == 31);
+  }
+
+  // The game ends while a request waits for a frame that never comes.
+  auto late = std::async(std::launch::async, [&] { return browser.post("view", "{}").status; });
+  std::this_thread::sleep_for(50ms);
+  game.reset();
+  CHECK(late.get() != 200);
+}

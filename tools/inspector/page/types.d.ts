@@ -1,0 +1,62 @@
+// What the server sends. States and transitions are numbered as in the machine; a frame names them by path.
+
+type Slot = { name: string; type: string; writable: boolean; choices: string[] };
+type State = { name: string; path: string; parent: number; region: boolean; leaf: boolean };
+type Transition = { source: number; to: string; trigger: string; guard: string; file: string; line: number };
+
+type Description = {
+  index: number;
+  revision: number;
+  name: string;
+  states: State[];
+  slots: Slot[];
+  transitions: Transition[];
+  events: { name: string; fields: Slot[] }[];
+};
+
+/** A transition, by its state's path and its place in that state's array. */
+type Place = { source?: string; place?: number };
+type Note = Place & { kind: "enter" | "transition" | "rejection" | "event" | "log" | "fault" | "cut"; text: string };
+
+type Frame = {
+  number: number;
+  tick: number;
+  time: number;
+  status: "" | "paused" | "finished" | "removed";
+  states: string[];
+  values: [name: string, text: string][];
+  notes: Note[];
+  timers: (Place & { left: number })[];
+  waiting: number;
+  messages: { event: string; fields: string; sender: string; left: number; deferred: boolean }[];
+};
+
+type Why = {
+  transition: number;
+  verdict: "ready" | "waiting" | "blocked" | "unknown";
+  text: string;
+  rival: number;
+  parts: { depth: number; text: string; known: boolean; value: string }[];
+};
+
+type View = {
+  title: string;
+  readOnly: boolean;
+  revision: number;
+  tick: number;
+  time: number;
+  paused: boolean;
+  reason: string;
+  speed: number;
+  breakOnFault: boolean;
+  breakForAll: boolean;
+  breakpoints: { machine: number; state: string }[];
+  faults: { file: string; line: number; message: string; entity: string; name: string; tick: number; count: number }[];
+  problems: string[];
+  machines: { name: string; count: number }[];
+  census?: number[];
+  watched?: { id: string; name: string; machine: number; firstFrame: number; frames: Frame[] };
+  why?: Why;
+};
+
+type EntityPage = { total: number; entities: { id: string; name: string; states: string }[] };

@@ -1,0 +1,183 @@
+#include "inspector/session.hpp"
+
+#include <algorithm>
+
+#include "core/text.hpp"
+#include "host/tooling.hpp"
+#include "inspector/why.hpp"
+#include "inspector/wire.hpp"
+
+namespace stance::inspector {
+namespace {
+
+/// Counting a crowd may take one part in this many of the time.
+constexpr int census_share = 500;
+
+Error entity_is_gone() { return core::refusal("no-entity", "that entity is gone"); }
+
+}  // namespace
+
+Session::Session(World& world, SessionOptions options)
+    : world_(world), options_(std::move(options)), controls_(world), history_(world) {}
+
+void Session::advance(const std::function<void()>& step, double ticks_in_frame) {
+  if (last_view_ && Clock::now() - *last_view_ > options_.patience) {
+    last_view_.reset();
+    if (!options_.needs_page) {
+      history_.watch({});
+      controls_.set_watched({});
+      controls_.release();
+    }
+  }
+  if (last_view_ || !options_.needs_page) {
+    controls_.advance(step, ticks_in_frame);
+  }
+  if (const Entity culprit = controls_.take_culprit(); world_.alive(culprit)) {
+    watch(culprit);
+  }
+}
+
+void Session::note_change() {
+  history_.record();
+  census_.counts.clear();
+}
+
+Result<> Session::watch(Entity entity) {
+  if (!world_.alive(entity)) {
+    return entity_is_gone();
+  }
+  if (entity != history_.entity()) {
+    watched_name_ = world_.name(entity);
+    watched_machine_ = host::index_of(world_.machine_of(entity));
+    history_.watch(entity);
+    controls_.set_watched(entity);
+  }
+  return {};
+}
+
+void Session::watch_first() {
+  for (const Machine machine : world_.machines()) {
+    if (!history_.entity() && world_.count(machine) > 0) {
+      watch(world_.entities(machine).front());
+    }
+  }
+}
+
+Result<> Session::check_editable(Entity entity) const {
+  if (options_.read_only) {
+    return core::refusal("read-only", "a recording cannot be changed");
+  }
+  return world_.alive(entity) ? Result<>() : entity_is_gone();
+}
+
+Result<> Session::set(Entity entity, const std::string& name, const std::string& text) {
+  if (Result<> editable = check_editable(entity); !editable) {
+    return editable;
+  }
+  const model::Library& library = host::library_of(world_);
+  const std::vector<Slot> slots = slots_of(library, *library.machines[host::index_of(world_.machine_of(entity))]);
+  const auto place = core::index_of(slots, name);
+  if (!place) {
+    return core::refusal("unknown-name", "the entity has no var or field " + core::quote(name));
+  }
+  const Result<Value> value = parse_value(world_, slots[*place].type, text);
+  Result<> result = value ? world_.set(entity, name, *value) : value.error();
+  if (result) {
+    note_change();
+  }
+  return result;
+}
+
+Result<> Session::send(Entity entity, const std::string& event, const TypedFields& fields) {
+  if (Result<> editable = check_editable(entity); !editable) {
+    return editable;
+  }
+  const std::vector<model::Event>& events = host::library_of(world_).events;
+  const auto place = core::index_of(events, event);
+  Values with;
+  for (const auto& [name, text] : fields) {
+    // The world has the better words for an unknown event or field, so those are passed on as text.
+    const auto field = place ? core::index_of(events[*place].fields, name) : std::nullopt;
+    const Result<Value> value = field ? parse_value(world_, events[*place].fields[*field].type, text) : Value(text);
+    if (!value) {
+      return core::refusal("wrong-value", name + ": " + value.error().diagnostics.front().message);
+    }
+    with.push_back({name, *value});
+  }
+  Result<> result = world_.send(entity, event, with);
+  if (result) {
+    note_change();
+  }
+  return result;
+}
+
+Result<> Session::set_breakpoint(const Breakpoint& breakpoint, bool is_set) {
+  const auto& machines = host::library_of(world_).machines;
+  if (is_set && (breakpoint.machine >= machines.size() ||
+                 !model::find_state(*machines[breakpoint.machine], "global." + breakpoint.state))) {
+    return core::refusal("unknown-state", "there is no state " + core::quote(breakpoint.state));
+  }
+  controls_.set_breakpoint(breakpoint, is_set);
+  return {};
+}
+
+std::uint64_t Session::revision() {
+  if (machines_ != host::library_of(world_).machines) {
+    machines_ = host::library_of(world_).machines;
+    if (++revision_ > 1) {
+      note_change();
+    }
+  }
+  return revision_;
+}
+
+void Session::write_machines(syntax::JsonWriter& json) const {
+  json.key("machines").begin_array();
+  for (const Machine machine : world_.machines()) {
+    json.begin_object().member("name", world_.name(machine)).member("count", world_.count(machine)).end();
+  }
+  json.end();
+}
+
+void Session::write_census(syntax::JsonWriter& json, std::uint64_t machine) {
+  const Clock::time_point began = Clock::now();
+  const bool is_due = census_.tick != world_.ticks() && (controls_.paused() || began >= census_.next);
+  if (census_.counts.empty() || census_.machine != machine || is_due) {
+    census_ = {
+        machine, world_.ticks(), host::census(world_, host::handle_of(static_cast<model::MachineIndex>(machine))), {}};
+    census_.next = began + (Clock::now() - began) * census_share;
+  }
+  json.key("census").begin_array();
+  for (const std::size_t count : census_.counts) {
+    json.value(count);
+  }
+  json.end();
+}
+
+std::string Session::view(const ViewRequest& request) {
+  last_view_ = Clock::now();
+  const bool is_current = request.revision == revision();
+  watch_first();
+  syntax::JsonWriter json;
+  json.begin_object().member("title", options_.title).member("readOnly", options_.read_only);
+  json.member("revision", revision_).member("tick", world_.ticks()).member("time", world_.now());
+  controls_.write(json);
+  write_diagnostics(json.key("problems"), problems_);
+  write_machines(json);
+  if (is_current && request.machine && *request.machine < machines_.size()) {
+    write_census(json, *request.machine);
+  }
+  if (const Entity entity = history_.entity()) {
+    json.key("watched").begin_object().member("id", id_of(entity)).member("name", watched_name_);
+    json.member("machine", watched_machine_).member("firstFrame", history_.first());
+    history_.write(json.key("frames"), request.next_frame);
+    json.end();
+    if (is_current && world_.alive(entity) && request.machine == watched_machine_ && request.transition &&
+        *request.transition < machines_[watched_machine_]->transitions.size()) {
+      write_why(json.key("why"), world_, entity, static_cast<model::TransitionIndex>(*request.transition));
+    }
+  }
+  return json.end().take();
+}
+
+}  // namespace stance::inspector

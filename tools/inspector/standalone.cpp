@@ -1,0 +1,125 @@
+#include "inspector/standalone.hpp"
+
+#include <algorithm>
+#include <chrono>
+#include <memory>
+#include <thread>
+#include <utility>
+
+#include "inspector/service.hpp"
+
+namespace stance::inspector {
+namespace {
+
+constexpr double frame_seconds = 1.0 / 60;
+
+/// What stands in for the game.
+class Play {
+ public:
+  virtual ~Play() = default;
+
+  virtual World& world() = 0;
+  virtual bool is_recording() const = 0;
+  /// Does all that comes before the first tick.
+  virtual void start(Session& session) = 0;
+  /// The length of the next tick.
+  virtual double dt() const = 0;
+  virtual void tick(Session& session) = 0;
+  /// Called in every frame, also while paused.
+  virtual void idle(Session& /*session*/) {}
+};
+
+/// A definition ticks for ever. A scenario pauses at its end or at a failure, and ticks on from there if told to.
+class ScenarioPlay final : public Play {
+ public:
+  explicit ScenarioPlay(std::unique_ptr<scenario::Runner> runner) : runner_(std::move(runner)) {}
+
+  World& world() override { return runner_->world(); }
+  bool is_recording() const override { return false; }
+  void start(Session& session) override { take_steps_between_ticks(session); }
+  double dt() const override { return runner_->next_dt().value_or(runner_->scenario().dt); }
+
+  void tick(Session& session) override {
+    if (runner_->done()) {
+      note(session, runner_->tick(dt()));
+      return;
+    }
+    note(session, runner_->advance());
+    take_steps_between_ticks(session);
+  }
+
+ private:
+  void take_steps_between_ticks(Session& session) {
+    bool has_acted = false;
+    while (!runner_->done() && !runner_->next_dt()) {
+      note(session, runner_->advance());
+      has_acted = true;
+    }
+    if (has_acted) {
+      session.note_change();
+    }
+    if (runner_->done() && failure_.diagnostics.empty()) {
+      session.controls().pause("the run has come to its end");
+    }
+  }
+
+  void note(Session& session, const Result<>& result) {
+    if (!result) {
+      failure_ = result.error();
+      session.show(failure_);
+      session.controls().pause(failure_.diagnostics.front().message);
+    }
+  }
+
+  std::unique_ptr<scenario::Runner> runner_;
+  Error failure_;
+};
+
+Result<std::unique_ptr<Play>> open_play(const Registry& types, const StandaloneOptions& options) {
+  Result<scenario::Scenario> read = scenario::read_file(options.file);
+  if (!read) {
+    return read.error();
+  }
+  scenario::RunOptions run = options.run;
+  if (read->lone_definition && !run.ticks) {
+    run.ticks = scenario::endless;
+  }
+  Result<std::unique_ptr<scenario::Runner>> runner = scenario::Runner::open(types, std::move(*read), std::move(run));
+  if (!runner) {
+    return runner.error();
+  }
+  return std::unique_ptr<Play>(std::make_unique<ScenarioPlay>(std::move(*runner)));
+}
+
+}  // namespace
+
+Result<> run_standalone(const Registry& types, const StandaloneOptions& options) {
+  const Result<std::unique_ptr<Play>> opened = open_play(types, options);
+  if (!opened) {
+    return opened.error();
+  }
+  Play& play = **opened;
+  Service service(play.world(), {.title = options.file.substr(options.file.rfind('/') + 1),
+                                 .read_only = play.is_recording(),
+                                 .needs_page = true});
+  if (Result<> listening = service.server().listen(options.port); !listening) {
+    return listening;
+  }
+  Session& session = service.session();
+  if (options.paused) {
+    session.controls().pause();
+  }
+  session.watch_first();
+  play.start(session);
+  options.on_listening(service.server().url());
+
+  const auto frame_length = std::chrono::duration_cast<Clock::duration>(std::chrono::duration<double>(frame_seconds));
+  for (Clock::time_point due = Clock::now(); !options.should_end(); due = std::max(due + frame_length, Clock::now())) {
+    std::this_thread::sleep_until(due);
+    play.idle(session);
+    service.frame([&] { play.tick(session); }, play.dt() > 0 ? frame_seconds / play.dt() : 1);
+  }
+  return {};
+}
+
+}  // namespace stance::inspector

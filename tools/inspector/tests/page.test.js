@@ -1,0 +1,133 @@
+import assert from "node:assert/strict";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { after, test } from "node:test";
+import { definitions, inspect, launchBrowser } from "./harness.js";
+
+const miner = join(definitions, "miner.json");
+const scratch = mkdtempSync(join(tmpdir(), "stance-"));
+const browser = await launchBrowser();
+
+after(async () => {
+  await browser.close();
+  rmSync(scratch, { recursive: true });
+});
+
+async function open(context, commandLine, options) {
+  const session = await inspect(browser, commandLine, options);
+  context.after(session.close);
+  return session;
+}
+
+function write(name, content) {
+  writeFileSync(join(scratch, name), typeof content === "string" ? content : JSON.stringify(content));
+  return join(scratch, name);
+}
+
+const lit = (page, state) => page.locator(`#diagram .active[data-state="${state}"]`).waitFor();
+const shows = (page, selector, text) => page.locator(selector, { hasText: text }).first().waitFor();
+const field = (page, name) => page.locator(`#values [name="${name}"]`);
+const holds = (page, name, value) => page.locator(`#values [name="${name}"][data-shown="${value}"]`).waitFor();
+
+async function stepTo(page, tick) {
+  await page.click("#step");
+  await shows(page, "#clock", `tick ${tick} `);
+}
+
+test("the lit state follows the miner, and going back shows earlier values", async (context) => {
+  const { page } = await open(context, [miner, "--paused"]);
+  await lit(page, "home");
+  for (const [tick, state] of ["mine", "mine", "mine", "bank"].entries()) {
+    await stepTo(page, tick + 1);
+    await lit(page, state);
+  }
+  assert.equal(await page.locator("#diagram .active").count(), 1);
+  assert.match(await page.locator("#diagram .last").textContent(), /gold_carried >= max_nuggets/);
+  await holds(page, "thirst", 4);
+
+  await page.locator("#scrubber").press("ArrowLeft");
+  await page.locator("#scrubber").press("ArrowLeft");
+  await holds(page, "thirst", 2);
+  await lit(page, "mine");
+  assert.ok(await field(page, "thirst").isDisabled());
+  await page.getByRole("button", { name: "mine → saloon" }).click();
+  await shows(page, ".why", "thirst (2) >= thirst_level (5)");
+  await page.click("#live");
+  await holds(page, "thirst", 4);
+  await shows(page, ".why", "mine is not active");
+});
+
+test("a value can be edited, and why not follows it", async (context) => {
+  const { page } = await open(context, [miner, "--paused", "--count", "250"]);
+  await page.fill("#search", "#217");
+  await shows(page, "#entity-total", /^1$/);
+  await page.getByRole("button", { name: "miner#217" }).click();
+  await shows(page, "#entity-name", "miner#217");
+  await shows(page, '[data-state="home"] .badge', "250");
+  await page.getByRole("button", { name: "home (stays)" }).click();
+  await shows(page, ".why", "wins: home → mine");
+
+  await field(page, "fatigue").fill("9");
+  await field(page, "fatigue").press("Enter");
+  await shows(page, ".why", "it is taken when it is next tried");
+  await field(page, "fatigue").fill("nine");
+  await field(page, "fatigue").press("Enter");
+  await shows(page, "#toast", "'nine' is not a whole number");
+});
+
+test("sending got_giant lights giant, and a lost connection is plain", async (context) => {
+  const { page, game } = await open(context, [join(definitions, "star_game/player.json"), "--paused"]);
+  await lit(page, "size.normal");
+  await page.selectOption("#event", "got_giant");
+  await page.click("#send-button");
+  await shows(page, "#messages", "got_giant");
+  await stepTo(page, 1);
+  await lit(page, "size.giant");
+  await shows(page, "#timers", "giant → recovering");
+  game.kill();
+  await shows(page, "#lost", "connection to the game is lost");
+});
+
+test("a breakpoint stops the run", async (context) => {
+  const { page } = await open(context, [miner, "--paused"]);
+  await page.locator('[data-state="saloon"]').press("Enter");
+  await shows(page, "#breakpoints", "saloon");
+  await page.click("#pause");
+  await shows(page, "#status", "miner#1 entered saloon");
+  await lit(page, "saloon");
+  await shows(page, "#clock", "tick 6 ");
+});
+
+test("markup in a log, a guard, a value or a name stays text", async (context) => {
+  const markup = "<img src=x onerror=alert(1)>";
+  const file = write(`${markup}.json`, {
+    vars: { word: markup },
+    initial: "a",
+    states: { a: { enter: { log: markup }, transitions: [{ if: `word != '${markup}'`, to: "a" }] } },
+  });
+  const { page } = await open(context, [file, "--paused"]);
+  for (const part of ["#journal", "#transitions", "#machine-name", "#entities"]) {
+    await shows(page, part, markup);
+  }
+  await shows(page, "#diagram", "<img src=x");
+  assert.equal(await page.locator('img[src="x"]').count(), 0);
+});
+
+test("without Graphviz the states are a tree, and the page says why", async (context) => {
+  const { page } = await open(context, [miner, "--paused"], { env: { PATH: scratch } });
+  await shows(page, "#notice", "Graphviz");
+  await shows(page, '#tree [aria-current="true"]', "home");
+});
+
+test("a reload redraws, and a broken edit shows its diagnostics", async (context) => {
+  const text = readFileSync(miner, "utf8");
+  const { page } = await open(context, [write("edited.json", text), "--paused"]);
+  await lit(page, "home");
+  write("edited.json", text.replace("fatigue <=", "fatige <="));
+  await shows(page, "#problems", "did you mean 'fatigue'?");
+  write("edited.json", text.replaceAll('"saloon"', '"tavern"'));
+  await page.locator('[data-state="tavern"]').waitFor();
+  await page.locator("#problems").waitFor({ state: "hidden" });
+  await lit(page, "home");
+});

@@ -1,0 +1,277 @@
+#include "inspector/why.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "analysis/shape.hpp"
+#include "core/text.hpp"
+#include "host/tooling.hpp"
+#include "inspector/wire.hpp"
+
+namespace stance::inspector {
+namespace {
+
+using model::Expression;
+using model::Op;
+using model::StateIndex;
+using model::Transition;
+using model::TransitionIndex;
+using model::Trigger;
+
+constexpr int most_parts = 60;
+
+/// The node and what is below it, as an expression of their own.
+Expression part_of(const Expression& whole, std::uint32_t top) {
+  std::vector<bool> is_needed(top + 1);
+  is_needed[top] = true;
+  for (std::uint32_t index = top + 1; index-- > 0;) {
+    for (const std::uint32_t operand : whole.nodes[index].operands) {
+      is_needed[operand] = is_needed[operand] || is_needed[index];
+    }
+  }
+  Expression part{whole.text, whole.where, {}, whole.strings};
+  std::vector<std::uint32_t> new_place(top + 1);
+  for (std::uint32_t index = 0; index <= top; ++index) {
+    if (is_needed[index]) {
+      new_place[index] = static_cast<std::uint32_t>(part.nodes.size());
+      part.nodes.push_back(whole.nodes[index]);
+      for (std::uint32_t& operand : part.nodes.back().operands) {
+        operand = new_place[operand];
+      }
+    }
+  }
+  return part;
+}
+
+struct Verdict {
+  const char* kind = "ready";  ///< "ready", "waiting", "blocked" or "unknown".
+  std::string text;
+  TransitionIndex rival = model::no_index;
+};
+
+class Inquiry {
+ public:
+  Inquiry(const World& world, Entity entity, TransitionIndex index)
+      : world_(world),
+        entity_(entity),
+        library_(host::library_of(world)),
+        machine_(*library_.machines[host::index_of(world.machine_of(entity))]),
+        index_(index),
+        transition_(machine_.transitions[index]),
+        active_(host::states_of(world, entity)) {}
+
+  void write(syntax::JsonWriter& json) {
+    const Verdict found = verdict();
+    json.begin_object().member("transition", index_).member("verdict", found.kind).member("text", found.text);
+    json.member("rival", found.rival == model::no_index ? -1 : static_cast<std::int64_t>(found.rival));
+    json.key("parts").begin_array();
+    write_parts(json, transition_.guard, 0);
+    for (const model::PickEntry& entry : transition_.pick) {
+      write_parts(json, entry.weight, 0);
+    }
+    json.end().end();
+  }
+
+ private:
+  void write_parts(syntax::JsonWriter& json, const Expression& expression, int depth) {
+    if (!expression.empty()) {
+      write_part(json, expression, static_cast<std::uint32_t>(expression.nodes.size() - 1), depth, nullptr);
+    }
+  }
+
+  void write_part(syntax::JsonWriter& json, const Expression& whole, std::uint32_t index, int depth,
+                  const model::Node* parent) {
+    const model::Node& node = whole.nodes[index];
+    if ((node.op == Op::literal && parent != nullptr) || ++parts_ > most_parts) {
+      return;
+    }
+    // A conversion has no text of its own, `r != none` is two nodes, and `a && b && c` reads best as one list.
+    const bool is_chained =
+        parent != nullptr && parent->op == node.op && (node.op == Op::logical_and || node.op == Op::logical_or);
+    const bool is_repeated =
+        parent != nullptr && node.op == Op::is_none && parent->begin == node.begin && parent->end == node.end;
+    const bool is_shown = node.op != Op::to_float && !is_chained && !is_repeated;
+    if (is_shown) {
+      const Result<Value> value = host::look(world_, part_of(whole, index), entity_);
+      json.begin_object().member("depth", depth).member("text", clipped(analysis::text_of(whole, node)));
+      json.member("known", static_cast<bool>(value));
+      json.member("value", clipped(value ? host::to_text(world_, *value) : value.error().diagnostics.front().message))
+          .end();
+    }
+    for (const std::uint32_t operand : node.operands) {
+      write_part(json, whole, operand, depth + (is_shown ? 1 : 0), &node);
+    }
+    if (node.op == Op::computed && node.operands.empty()) {
+      write_parts(json, machine_.computed[node.index].value, depth + 1);
+    }
+  }
+
+  bool is_active(StateIndex state) const {
+    return state == model::root || std::binary_search(active_.begin(), active_.end(), state);
+  }
+
+  std::string name_of(StateIndex state) const { return model::path_of(machine_, state); }
+
+  /// Nothing if it cannot be told by looking.
+  std::optional<bool> guard_passes(const Transition& transition) const {
+    const Result<Value> value = transition.guard.empty() ? Value(true) : host::look(world_, transition.guard, entity_);
+    return value ? std::optional(value->as_bool()) : std::nullopt;
+  }
+
+  bool has_weight(const Transition& transition) const {
+    return transition.pick.empty() ||
+           std::any_of(transition.pick.begin(), transition.pick.end(), [&](const auto& entry) {
+             const Result<Value> weight = entry.weight.empty() ? Value(1) : host::look(world_, entry.weight, entity_);
+             return !weight || weight->as_float() > 0;
+           });
+  }
+
+  bool holds(const Transition& transition) const {
+    return analysis::can_hold(machine_, transition) && std::all_of(transition.targets.begin(), transition.targets.end(),
+                                                                   [&](StateIndex state) { return is_active(state); });
+  }
+
+  /// Whether the rival is enabled on every occasion on which ours would be tried now.
+  bool competes(const Transition& rival) const {
+    const auto is_shared = [&](model::EventIndex event) {
+      return std::find(rival.events.begin(), rival.events.end(), event) != rival.events.end();
+    };
+    const bool sees_done = !transition_.on_done || (rival.on_done && rival.source == transition_.source);
+    return rival.trigger == transition_.trigger && !rival.is_timer() && sees_done &&
+           std::all_of(transition_.events.begin(), transition_.events.end(), is_shared) &&
+           guard_passes(rival).value_or(false) && has_weight(rival);
+  }
+
+  /// The transition of that state that has its way, of those before `end`.
+  TransitionIndex winner_in(StateIndex state, TransitionIndex end) const {
+    std::vector<const Transition*> holders;
+    for (const TransitionIndex index : machine_.states[state].transitions) {
+      const Transition& rival = machine_.transitions[index];
+      const auto skips = [&](const Transition* holder) { return analysis::is_skipped_below(machine_, *holder, rival); };
+      if (index == end) {
+        const auto holder = std::find_if(holders.begin(), holders.end(), skips);
+        return holder == holders.end() ? model::no_index
+                                       : static_cast<TransitionIndex>(*holder - machine_.transitions.data());
+      }
+      if (competes(rival) && std::none_of(holders.begin(), holders.end(), skips)) {
+        if (!holds(rival)) {
+          return index;
+        }
+        holders.push_back(&rival);
+      }
+    }
+    return model::no_index;
+  }
+
+  std::optional<Verdict> beaten() const {
+    const StateIndex source = transition_.source;
+    const bool is_polled = transition_.trigger == Trigger::polled;
+    for (StateIndex state = model::root; state < source; ++state) {
+      if (machine_.contains(state, source) && (is_polled || state == model::root)) {
+        const TransitionIndex rival = winner_in(state, model::no_index);
+        if (rival != model::no_index && analysis::leaves(machine_, machine_.transitions[rival], source)) {
+          return lost_to(rival, name_of(state) + " is asked first, and leaves " + name_of(source) + " by:");
+        }
+      }
+    }
+    for (const StateIndex state : active_) {
+      const bool overrides = !is_polled && source != model::root && state != source && machine_.contains(source, state);
+      if (const TransitionIndex rival = overrides ? winner_in(state, model::no_index) : model::no_index;
+          rival != model::no_index) {
+        return lost_to(rival, name_of(state) + " is asked first, and takes:");
+      }
+    }
+    if (const TransitionIndex rival = winner_in(source, index_); rival != model::no_index) {
+      return lost_to(rival, holds(machine_.transitions[rival]) ? "It is skipped while one above it holds:"
+                                                               : "One above it is enabled, and wins:");
+    }
+    return std::nullopt;
+  }
+
+  Verdict lost_to(TransitionIndex rival, const std::string& text) const {
+    if (machine_.transitions[rival].to_previous) {
+      return {"unknown", "If there is a previous state, it loses. " + text, rival};
+    }
+    return {"blocked", text, rival};
+  }
+
+  std::optional<Verdict> not_asked() const {
+    if (world_.finished(entity_) || world_.paused(entity_)) {
+      return Verdict{"blocked", world_.finished(entity_) ? "The entity has finished." : "The entity is paused."};
+    }
+    if (!is_active(transition_.source)) {
+      return Verdict{"blocked", name_of(transition_.source) + " is not active."};
+    }
+    for (StateIndex state = model::root; state < machine_.states.size() && transition_.events.size() == 1; ++state) {
+      const std::vector<model::EventIndex>& defers = machine_.states[state].defers;
+      if (is_active(state) && std::find(defers.begin(), defers.end(), transition_.events.front()) != defers.end()) {
+        return Verdict{"blocked", name_of(state) + " defers its event."};
+      }
+    }
+    return std::nullopt;
+  }
+
+  std::optional<double> seconds_left() const {
+    for (const host::TimerView& timer : host::timers_of(world_, entity_)) {
+      if (timer.transition == index_) {
+        return timer.seconds_left;
+      }
+    }
+    return std::nullopt;
+  }
+
+  Verdict verdict() const {
+    if (auto reason = not_asked()) {
+      return *reason;
+    }
+    const std::optional<double> left = seconds_left();
+    if (transition_.is_timer() && !left) {
+      return {"blocked", "Its timer is spent, or did not start."};
+    }
+    const std::optional<bool> passes = guard_passes(transition_);
+    if (passes == false) {
+      return {"blocked", "Its guard is false."};
+    }
+    if (!has_weight(transition_)) {
+      return {"blocked", "None of its weights is above zero."};
+    }
+    if (auto reason = beaten()) {
+      return *reason;
+    }
+    if (!passes) {
+      return {"unknown", "Its guard has no value now: " +
+                             host::look(world_, transition_.guard, entity_).error().diagnostics.front().message + "."};
+    }
+    if (holds(transition_)) {
+      return {"waiting", "It holds: its targets are active already."};
+    }
+    const std::string proviso = transition_.to_previous ? ", if there is a previous state." : ".";
+    if (left) {
+      return {"waiting", "Its timer is due in " + core::format_float(std::round(*left * 100) / 100) + " s" + proviso};
+    }
+    if (transition_.trigger == Trigger::event) {
+      return {"waiting", "It is taken " + analysis::trigger_text(library_, transition_) + proviso};
+    }
+    return {"ready", "With these values it is taken when it is next tried" + proviso};
+  }
+
+  const World& world_;
+  Entity entity_;
+  const model::Library& library_;
+  const model::Machine& machine_;
+  TransitionIndex index_;
+  const Transition& transition_;
+  std::vector<StateIndex> active_;
+  int parts_ = 0;
+};
+
+}  // namespace
+
+void write_why(syntax::JsonWriter& json, const World& world, Entity entity, model::TransitionIndex transition) {
+  Inquiry(world, entity, transition).write(json);
+}
+
+}  // namespace stance::inspector

@@ -1,0 +1,169 @@
+#include "inspector/wire.hpp"
+
+#include <algorithm>
+#include <charconv>
+
+#include "analysis/shape.hpp"
+#include "core/text.hpp"
+#include "syntax/json.hpp"
+
+namespace stance::inspector {
+namespace {
+
+using syntax::JsonWriter;
+
+template <class Integer>
+bool read_integer(std::string_view text, Integer& number) {
+  const auto [end, problem] = std::from_chars(text.data(), text.data() + text.size(), number);
+  return problem == std::errc() && end == text.data() + text.size();
+}
+
+Error not_a(std::string_view text, const std::string& what) {
+  return core::refusal("wrong-value", core::quote(text) + " is not " + what);
+}
+
+void write_type(JsonWriter& json, const model::Library& library, model::Type type) {
+  json.member("type", model::type_name(library, type)).key("choices").begin_array();
+  if (type.kind == model::Kind::boolean) {
+    json.value("false").value("true");
+  } else if (type.kind == model::Kind::enumeration) {
+    for (const core::EnumMember& member : library.enums[type.index].members) {
+      json.value(member.name);
+    }
+  }
+  json.end();
+}
+
+std::string targets_text(const model::Machine& machine, const model::Transition& transition) {
+  std::string text = transition.to_previous ? "$previous" : "";
+  analysis::for_each_destination(transition, [&](const std::vector<model::StateIndex>& targets) {
+    const char* separator = text.empty() ? "" : " | ";
+    for (const model::StateIndex target : targets) {
+      text += separator + machine.states[target].name;
+      separator = " + ";
+    }
+  });
+  return text;
+}
+
+void write_transitions(JsonWriter& json, const model::Library& library, const model::Machine& machine) {
+  json.key("transitions").begin_array();
+  for (const model::Transition& transition : machine.transitions) {
+    const core::Position position = core::position_of(transition.where);
+    json.begin_object().member("source", transition.source).member("to", targets_text(machine, transition));
+    json.member("trigger", clipped(analysis::trigger_text(library, transition)));
+    json.member("guard", clipped(transition.guard.text))
+        .member("file", position.file)
+        .member("line", position.line)
+        .end();
+  }
+  json.end();
+}
+
+void write_events(JsonWriter& json, const model::Library& library, const model::Machine& machine) {
+  json.key("events").begin_array();
+  for (const model::DeclaredEvent& declared : machine.events) {
+    const model::Event& event = library.events[declared.event];
+    json.begin_object().member("name", event.name).key("fields").begin_array();
+    for (const model::EventField& field : event.fields) {
+      write_type(json.begin_object().member("name", field.name).member("writable", true), library, field.type);
+      json.end();
+    }
+    json.end().end();
+  }
+  json.end();
+}
+
+}  // namespace
+
+std::string id_of(Entity entity) {
+  return entity ? std::to_string(entity.index) + "." + std::to_string(entity.generation) : "";
+}
+
+Entity entity_with_id(std::string_view id) {
+  const std::size_t dot = id.find('.');
+  Entity entity;
+  const bool is_valid = dot != std::string_view::npos && read_integer(id.substr(0, dot), entity.index) &&
+                        read_integer(id.substr(dot + 1), entity.generation);
+  return is_valid ? entity : Entity();
+}
+
+std::string clipped(std::string_view text) {
+  std::size_t end = 1000;
+  if (text.size() <= end) {
+    return std::string(text);
+  }
+  while (end > 0 && (static_cast<unsigned char>(text[end]) & 0xC0U) == 0x80U) {
+    --end;
+  }
+  return std::string(text.substr(0, end)) + "...";
+}
+
+Result<Value> parse_value(const World& world, model::Type type, std::string_view text) {
+  switch (type.kind) {
+    case model::Kind::boolean:
+      return text == "true" || text == "false" ? Result<Value>(text == "true") : not_a(text, "true or false");
+    case model::Kind::integer: {
+      std::int64_t number = 0;
+      return read_integer(text, number) ? Result<Value>(number) : not_a(text, "a whole number that fits an int");
+    }
+    case model::Kind::floating: {
+      // JSON's reader, unlike strtod, does not depend on the game's locale.
+      const auto parsed = syntax::parse_json((text.starts_with('.') ? "0" : "") + std::string(text), "value");
+      const auto kind = parsed ? (*parsed)->root.kind : syntax::Json::Kind::null;
+      const bool is_number = kind == syntax::Json::Kind::integer || kind == syntax::Json::Kind::floating;
+      return is_number ? Result<Value>((*parsed)->root.number()) : not_a(text, "a number");
+    }
+    case model::Kind::ref: {
+      const Entity entity = world.find(text);
+      return entity || text == "none" ? Result<Value>(entity) : not_a(text, "the name of an entity, or none");
+    }
+    default: return Value(text);
+  }
+}
+
+void write_diagnostics(JsonWriter& json, const std::vector<Diagnostic>& diagnostics) {
+  constexpr std::size_t most_shown = 50;
+  json.begin_array();
+  for (std::size_t place = 0; place < std::min(diagnostics.size(), most_shown); ++place) {
+    json.value(to_string(diagnostics[place]));
+  }
+  json.end();
+}
+
+std::vector<Slot> slots_of(const model::Library& library, const model::Machine& machine) {
+  std::vector<Slot> slots;
+  slots.reserve(machine.vars.size());
+  for (const model::Variable& var : machine.vars) {
+    slots.push_back({var.name, var.value.type, true});
+  }
+  if (machine.cpp_type != model::no_index) {
+    for (const core::Member& member : library.types->classes[machine.cpp_type].members) {
+      if (!core::index_of(machine.vars, member.name) && !core::index_of(machine.constants, member.name) &&
+          !core::index_of(machine.computed, member.name) && !core::index_of(machine.uses, member.name)) {
+        slots.push_back({member.name, member.type, member.writable()});
+      }
+    }
+  }
+  return slots;
+}
+
+void write_machine(JsonWriter& json, const model::Library& library, const model::Machine& machine) {
+  json.member("name", machine.name).key("states").begin_array();
+  for (model::StateIndex index = 0; index < machine.states.size(); ++index) {
+    const model::State& state = machine.states[index];
+    json.begin_object().member("name", state.name).member("path", model::path_of(machine, index));
+    json.member("parent", index == model::root ? -1 : static_cast<int>(state.parent));
+    json.member("region", machine.is_region(index)).member("leaf", state.children.empty()).end();
+  }
+  json.end().key("slots").begin_array();
+  for (const Slot& slot : slots_of(library, machine)) {
+    write_type(json.begin_object().member("name", slot.name).member("writable", slot.writable), library, slot.type);
+    json.end();
+  }
+  json.end();
+  write_transitions(json, library, machine);
+  write_events(json, library, machine);
+}
+
+}  // namespace stance::inspector
