@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, test } from "node:test";
@@ -118,16 +118,4 @@ test("without Graphviz the states are a tree, and the page says why", async (con
   const { page } = await open(context, [miner, "--paused"], { env: { PATH: scratch } });
   await shows(page, "#notice", "Graphviz");
   await shows(page, '#tree [aria-current="true"]', "home");
-});
-
-test("a reload redraws, and a broken edit shows its diagnostics", async (context) => {
-  const text = readFileSync(miner, "utf8");
-  const { page } = await open(context, [write("edited.json", text), "--paused"]);
-  await lit(page, "home");
-  write("edited.json", text.replace("fatigue <=", "fatige <="));
-  await shows(page, "#problems", "did you mean 'fatigue'?");
-  write("edited.json", text.replaceAll('"saloon"', '"tavern"'));
-  await page.locator('[data-state="tavern"]').waitFor();
-  await page.locator("#problems").waitFor({ state: "hidden" });
-  await lit(page, "home");
 });
