@@ -18,7 +18,7 @@ namespace {
 struct Arguments {
   std::string definitions = STAR_GAME_DEFINITIONS;
   std::optional<std::uint64_t> seed;
-  std::optional<double> seconds;
+  std::optional<int> seconds;
   bool autopilot = false;
   bool headless = false;
 };
@@ -28,7 +28,7 @@ void describe_arguments(CLI::App& app, Arguments& arguments) {
   app.add_flag("--headless", arguments.headless, "The autopilot plays at full speed, with no window");
   app.add_option("--seed", arguments.seed, "Default: any, or 0 with --headless");
   app.add_option("--seconds", arguments.seconds, "Stop after this much game time. Default with --headless: 120")
-      ->check(CLI::Range(0.0, 1e9).description(""));
+      ->check(CLI::Range(0, 1'000'000'000).description(""));
   app.add_option("--definitions", arguments.definitions, "The folder of stage.json")->type_name("FOLDER");
 }
 

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 
+#include "stance/watcher.hpp"
 #include "star_game/autopilot.hpp"
 #include "star_game/game.hpp"
 
@@ -30,11 +31,15 @@ class Session {
   const std::string& news() const { return news_; }
 
  private:
+  void take_edits();
+
   Game& game_;
   SessionOptions options_;
+  stance::Watcher watcher_;
   std::optional<Autopilot> autopilot_;
   std::string problem_;
   std::string news_;
+  double news_until_ = 0;
 };
 
 }  // namespace samples

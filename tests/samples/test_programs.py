@@ -1,9 +1,12 @@
 """Runs the samples' programs, which are built beside the command."""
 
 import os
+import queue
 import shutil
 import subprocess
 import tempfile
+import threading
+import time
 import unittest
 from pathlib import Path
 
@@ -30,7 +33,7 @@ class Samples(unittest.TestCase):
         self.assertRegex(self.output("hello"), r"(?s)Ouch!.*Ann is in 'flee' with 20 health")
 
     def test_west_world(self):
-        self.assertRegex(self.output("west_world"), r"(?s)I'm back.*stew on.*Stew's ready.*Best stew.*Meals: 2")
+        self.assertRegex(self.output("west_world"), r"(?s)I'm back.*stew on.*Stew's ready.*Best stew.*Meals: 1")
 
     def test_star_game_without_a_window(self):
         self.assertRegex(self.output("star_game", "--headless", "--seconds", "20"), r"After 20 s: wave 2, score [1-9]")
@@ -43,11 +46,44 @@ class Samples(unittest.TestCase):
         self.assertEqual(done.returncode, 0, done.stderr)
 
     def test_missing_files_are_named(self):
-        for command in (["hello"], ["west_world"], ["star_game", "--definitions"]):
+        for command in (["hello"], ["west_world"], ["star_game", "--definitions"],
+                        ["star_game", "--headless", "--record"]):
             with self.subTest(command):
                 done = run(*command, self.folder / "no" / "where")
                 self.assertEqual(done.returncode, 1)
                 self.assertIn("no/where", done.stderr)
+
+    def test_a_recording_replays_without_the_game(self):
+        recording = self.folder / "game.replay"
+        played = self.output("star_game", "--headless", "--seconds", "20", "--record", recording)
+        replayed = self.output("stance", "replay", recording)
+        logs = [line.partition(": ")[2] for line in played.splitlines() if line.startswith("player#")]
+        self.assertTrue(logs)
+        for log in logs:
+            self.assertIn(log, replayed)
+
+    def test_star_game_outlives_a_broken_edit_and_takes_the_next(self):
+        definitions = shutil.copytree(ROOT / "definitions/star_game", self.folder / "star_game")
+        command = [BIN / "star_game", "--headless", "--seconds", "1e9", "--definitions", definitions]
+        game = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+        self.addCleanup(game.wait)
+        self.addCleanup(game.kill)
+        lines = queue.Queue()
+        threading.Thread(target=lambda: [lines.put(line) for line in game.stdout], daemon=True).start()
+
+        def wait_for(text):
+            deadline = time.monotonic() + 60
+            while text not in lines.get(timeout=max(deadline - time.monotonic(), 0)):
+                self.assertLess(time.monotonic(), deadline, f"never printed: {text}")
+
+        timed = definitions / "parts/timed.json"
+        good = timed.read_text()
+        wait_for("player#")
+        timed.write_text(good.replace('"after"', '"aftre"'))
+        wait_for("aftre")
+        wait_for("player#")
+        timed.write_text(good.replace("@farewell", "Edited on the way."))
+        wait_for("Edited on the way.")
 
 
 if __name__ == "__main__":

@@ -6,28 +6,41 @@
 #include <cmath>
 #include <vector>
 
+#include "star_game/arena.hpp"
+
 namespace samples {
 namespace {
 
 Uint8 alpha_of(Colour colour) { return static_cast<Uint8>(255 * std::clamp(colour.opacity, 0.0F, 1.0F)); }
 
+SDL_FRect rectangle(Vec corner, Vec size) { return {corner.x, corner.y, size.x, size.y}; }
+
 bool begins_character(char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) != 0x80U; }
 
 }  // namespace
 
+// SDL_RenderSetLogicalSize would do this, but with it SDL's software renderer puts turned shapes in the wrong place.
 void Canvas::begin_frame() {
-  float zoom = 1;
-  SDL_RenderGetScale(renderer_, &zoom, nullptr);
-  if (zoom != zoom_ && zoom > 0) {
+  int width = 0;
+  int height = 0;
+  SDL_GetRendererOutputSize(renderer_, &width, &height);
+  const Vec window{static_cast<float>(width), static_cast<float>(height)};
+  const float zoom = std::max(std::min(window.x / arena_width, window.y / arena_height), 0.1F);
+  if (zoom != zoom_) {
     zoom_ = zoom;
     letters_.clear();
   }
+  const Vec size = Vec{arena_width, arena_height} * zoom_;
+  origin_ = {std::floor((window.x - size.x) / 2), std::floor((window.y - size.y) / 2)};
+  const SDL_Rect arena{static_cast<int>(origin_.x), static_cast<int>(origin_.y), static_cast<int>(size.x),
+                       static_cast<int>(size.y)};
+  SDL_RenderSetClipRect(renderer_, &arena);
   SDL_SetRenderDrawColor(renderer_, 0, 0, 0, 255);
   SDL_RenderClear(renderer_);
 }
 
 void Canvas::box(Vec corner, Vec size, Colour colour) {
-  const SDL_FRect area{corner.x + offset_.x, corner.y + offset_.y, size.x, size.y};
+  const SDL_FRect area = rectangle(to_screen(corner), size * zoom_);
   SDL_SetRenderDrawBlendMode(renderer_, colour.opacity < 1 ? SDL_BLENDMODE_BLEND : SDL_BLENDMODE_NONE);
   SDL_SetRenderDrawColor(renderer_, colour.red, colour.green, colour.blue, alpha_of(colour));
   SDL_RenderFillRectF(renderer_, &area);
@@ -86,7 +99,7 @@ void Canvas::copy(const Sprite& sprite, Vec corner, Vec size, Colour colour, flo
   if (!(size.x > 0 && size.x < largest && length(corner) < largest)) {
     return;
   }
-  const SDL_FRect area{corner.x + offset_.x, corner.y + offset_.y, size.x, size.y};
+  const SDL_FRect area = rectangle(to_screen(corner), size * zoom_);
   SDL_SetTextureColorMod(sprite.texture.get(), colour.red, colour.green, colour.blue);
   SDL_SetTextureAlphaMod(sprite.texture.get(), alpha_of(colour));
   SDL_RenderCopyExF(renderer_, sprite.texture.get(), nullptr, &area, degrees, nullptr, SDL_FLIP_NONE);

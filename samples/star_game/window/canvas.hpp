@@ -30,7 +30,10 @@ class Canvas {
  public:
   explicit Canvas(SDL_Renderer* renderer) : renderer_(renderer) {}
 
+  /// Clears the window, and fits the arena into it as it is now.
   void begin_frame();
+  /// Where in the arena a pixel of the window lies.
+  Vec to_arena(Vec pixel) const { return (pixel - origin_) * (1 / zoom_); }
   /// Moves all that is drawn from now on.
   void shift(Vec offset) { offset_ = offset; }
 
@@ -46,11 +49,13 @@ class Canvas {
     Vec pixels;
   };
 
+  Vec to_screen(Vec place) const { return origin_ + (place + offset_) * zoom_; }
   Sprite upload(const Mask& mask) const;
   void copy(const Sprite& sprite, Vec corner, Vec size, Colour colour, float degrees);
 
   SDL_Renderer* renderer_;
   float zoom_ = 1;  ///< Screen pixels for each of the arena's.
+  Vec origin_;      ///< The arena's corner, in screen pixels.
   Vec offset_;
   std::map<std::pair<Shape, int>, Sprite> shapes_;
   std::map<std::pair<char, int>, Sprite> letters_;

@@ -116,10 +116,10 @@ void draw_hud(Canvas& canvas, const Game& game) {
 }
 
 void draw_notice(Canvas& canvas, std::string_view heading, std::string_view body, Colour colour) {
-  constexpr int letter_size = 8;
+  constexpr int letter_size = 7;  // So that a diagnostic's excerpt fits on one line.
   constexpr float line_height = 16;
   constexpr std::size_t most_lines = 12;
-  auto lines = wrapped(body, static_cast<std::size_t>(arena_width - 32) / letter_size);
+  auto lines = wrapped(body, static_cast<std::size_t>(arena_width - 20) / letter_size);
   if (lines.size() > most_lines) {
     lines.resize(most_lines);
     lines.back() = "... The terminal has the rest.";
@@ -127,10 +127,10 @@ void draw_notice(Canvas& canvas, std::string_view heading, std::string_view body
   float top = arena_height - 44 - line_height * static_cast<float>(lines.size());
   canvas.box({0, top}, {arena_width, arena_height - top}, palette::night.faded(0.88F));
   canvas.box({0, top}, {arena_width, 2}, colour);
-  canvas.text(heading, {16, top + 14}, 10, colour);
+  canvas.text(heading, {12, top + 14}, 10, colour);
   top += 38;
   for (const std::string_view line : lines) {
-    canvas.text(line, {16, top}, letter_size, palette::white);
+    canvas.text(line, {12, top}, letter_size, palette::white);
     top += line_height;
   }
 }

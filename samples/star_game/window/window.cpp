@@ -24,13 +24,14 @@ class Controls {
  public:
   bool quit() const { return quit_; }
 
-  void read_events(const Game& game) {
+  void read_events(const Game& game, const Canvas& canvas, float density) {
     SDL_Event event;
     while (SDL_PollEvent(&event) != 0) {
       if (event.type == SDL_QUIT) {
         quit_ = true;
       } else if (event.type == SDL_MOUSEMOTION) {
-        pointer_ = Vec{static_cast<float>(event.motion.x), static_cast<float>(event.motion.y)};
+        pointer_ =
+            canvas.to_arena(Vec{static_cast<float>(event.motion.x), static_cast<float>(event.motion.y)} * density);
       } else if (event.type == SDL_MOUSEBUTTONDOWN) {
         pressed_.start = true;
       } else if (event.type == SDL_KEYDOWN && event.key.repeat == 0) {
@@ -80,7 +81,16 @@ void draw_edits(Canvas& canvas, const Session& session) {
   }
 }
 
-void run_frames(Session& session, SDL_Renderer* renderer) {
+/// On a dense display, the mouse is told in larger units than pixels.
+float pixel_density(SDL_Window* window, SDL_Renderer* renderer) {
+  int units = 0;
+  int pixels = 0;
+  SDL_GetWindowSize(window, &units, nullptr);
+  SDL_GetRendererOutputSize(renderer, &pixels, nullptr);
+  return static_cast<float>(pixels) / static_cast<float>(std::max(units, 1));
+}
+
+void run_frames(Session& session, SDL_Window* window, SDL_Renderer* renderer) {
   using Clock = std::chrono::steady_clock;
   constexpr auto frame = std::chrono::nanoseconds(std::chrono::seconds(1)) / frames_per_second;
   Canvas canvas(renderer);
@@ -89,7 +99,7 @@ void run_frames(Session& session, SDL_Renderer* renderer) {
   auto next_frame = Clock::now();
   while (!controls.quit() && !session.over()) {
     std::this_thread::sleep_until(next_frame);
-    controls.read_events(session.game());
+    controls.read_events(session.game(), canvas, pixel_density(window, renderer));
     // A slow machine skips drawing a few frames, and past that the game slows down.
     const auto now = Clock::now();
     for (next_frame = std::max(next_frame, now - 5 * frame); next_frame <= now && !session.over();
@@ -127,8 +137,7 @@ bool open_and_run(Session& session) {
   if (!renderer) {
     return refuse_window(SDL_GetError());
   }
-  SDL_RenderSetLogicalSize(renderer.get(), width, height);
-  run_frames(session, renderer.get());
+  run_frames(session, window.get(), renderer.get());
   return true;
 }
 
