@@ -13,7 +13,7 @@ namespace samples {
 
 struct SessionOptions {
   std::optional<std::uint64_t> autopilot_seed = {};  ///< Without it, a person steers.
-  std::optional<double> seconds = {};                ///< Of game time.
+  std::optional<int> seconds = {};                   ///< Of game time.
 };
 
 class Session {

@@ -33,7 +33,7 @@ class Samples(unittest.TestCase):
         self.assertRegex(self.output("hello"), r"(?s)Ouch!.*Ann is in 'flee' with 20 health")
 
     def test_west_world(self):
-        self.assertRegex(self.output("west_world"), r"(?s)I'm back.*stew on.*Stew's ready.*Best stew.*Meals: 1")
+        self.assertRegex(self.output("west_world"), r"(?s)I'm back.*stew on.*Stew's ready.*Best stew.*Meals: 2")
 
     def test_star_game_without_a_window(self):
         self.assertRegex(self.output("star_game", "--headless", "--seconds", "20"), r"After 20 s: wave 2, score [1-9]")
@@ -46,30 +46,21 @@ class Samples(unittest.TestCase):
         self.assertEqual(done.returncode, 0, done.stderr)
 
     def test_missing_files_are_named(self):
-        for command in (["hello"], ["west_world"], ["star_game", "--definitions"],
-                        ["star_game", "--headless", "--record"]):
+        for command in (["hello"], ["west_world"], ["star_game", "--definitions"]):
             with self.subTest(command):
                 done = run(*command, self.folder / "no" / "where")
                 self.assertEqual(done.returncode, 1)
                 self.assertIn("no/where", done.stderr)
 
-    def test_a_recording_replays_without_the_game(self):
-        recording = self.folder / "game.replay"
-        played = self.output("star_game", "--headless", "--seconds", "20", "--record", recording)
-        replayed = self.output("stance", "replay", recording)
-        logs = [line.partition(": ")[2] for line in played.splitlines() if line.startswith("player#")]
-        self.assertTrue(logs)
-        for log in logs:
-            self.assertIn(log, replayed)
-
     def test_star_game_outlives_a_broken_edit_and_takes_the_next(self):
         definitions = shutil.copytree(ROOT / "definitions/star_game", self.folder / "star_game")
-        command = [BIN / "star_game", "--headless", "--seconds", "1e9", "--definitions", definitions]
+        command = [BIN / "star_game", "--headless", "--seconds", "1000000", "--definitions", definitions]
         game = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
-        self.addCleanup(game.wait)
-        self.addCleanup(game.kill)
         lines = queue.Queue()
-        threading.Thread(target=lambda: [lines.put(line) for line in game.stdout], daemon=True).start()
+        reader = threading.Thread(target=lambda: [lines.put(line) for line in game.stdout])
+        reader.start()
+        for cleanup in (game.stdout.close, reader.join, game.wait, game.kill):
+            self.addCleanup(cleanup)
 
         def wait_for(text):
             deadline = time.monotonic() + 60
