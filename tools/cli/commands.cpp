@@ -8,6 +8,7 @@
 namespace stance::cli {
 
 std::unique_ptr<Command> make_run_command();
+std::unique_ptr<Command> make_replay_command();
 std::unique_ptr<Command> make_lint_command();
 std::unique_ptr<Command> make_graph_command();
 std::unique_ptr<Command> make_inspect_command();
@@ -19,6 +20,7 @@ std::unique_ptr<Command> make_schema_command();
 std::vector<std::unique_ptr<Command>> make_commands() {
   std::vector<std::unique_ptr<Command>> commands;
   commands.push_back(make_run_command());
+  commands.push_back(make_replay_command());
   commands.push_back(make_lint_command());
   commands.push_back(make_graph_command());
   commands.push_back(make_inspect_command());
@@ -36,7 +38,8 @@ Error wrong_call(std::string message, std::string help) {
 Status status_of(const Error& error) {
   const auto is_the_calls = [](const Diagnostic& diagnostic) {
     // A file that another file names is reported at that line, and is that file's error.
-    const bool unreadable = diagnostic.code == "missing-file" || diagnostic.code == "unreadable-file";
+    const bool unreadable = diagnostic.code == "missing-file" || diagnostic.code == "unreadable-file" ||
+                            diagnostic.code == "unwritable-file";
     return diagnostic.code == scenario::wrong_call_code || (unreadable && diagnostic.line == 0);
   };
   return std::any_of(error.diagnostics.begin(), error.diagnostics.end(), is_the_calls) ? Status::wrong_call

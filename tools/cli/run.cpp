@@ -1,11 +1,13 @@
 // stance run
 #include <optional>
+#include <utility>
 
 #include "cli/command.hpp"
 #include "cli/real_time.hpp"
 #include "cli/run_settings.hpp"
 #include "cli/tracing.hpp"
 #include "core/text.hpp"
+#include "stance/recorder.hpp"
 
 namespace stance::cli {
 namespace {
@@ -27,6 +29,7 @@ class RunCommand final : public Command {
     tracing_.declare(options);
     options.flag("--realtime", realtime_, "Take as long as the game would");
     options.flag("--watch", watch_, "Run in real time until interrupted, and reload definitions as they are saved");
+    options.text("--record", "FILE", record_, "Write a recording, for stance replay");
     settings_.declare_engine(options);
   }
 
@@ -43,10 +46,20 @@ class RunCommand final : public Command {
     if (!tracing_.only.empty() && !world.find(tracing_.only)) {
       return report(console, wrong_call("--only: no entity is named " + core::quote(tracing_.only) + " at the start"));
     }
+    std::optional<Recorder> recorder;
+    if (!record_.empty()) {
+      Result<Recorder> started = Recorder::start(world, record_);
+      if (!started) {
+        return report(console, started.error());
+      }
+      recorder.emplace(std::move(*started));
+    }
     Tracing tracing(tracing_, world, console);
     const Result<> result = play(**opened, console);
     tracing.finish(result);
-    return conclude(**opened, result, console);
+    const Status status = conclude(**opened, result, console);
+    const Result<> recorded = recorder ? recorder->finish() : Result<>();
+    return recorded ? status : report(console, recorded.error());
   }
 
  private:
@@ -85,6 +98,7 @@ class RunCommand final : public Command {
   TraceSettings tracing_;
   bool realtime_ = false;
   bool watch_ = false;
+  std::string record_;
 };
 
 }  // namespace

@@ -2,8 +2,10 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "model/library.hpp"
 #include "stance/value.hpp"
@@ -47,8 +49,25 @@ class Journal {
   virtual void note_restore(std::string_view save) = 0;
   virtual void world_ends() = 0;
 
-  /// A restore is clearing the world and filling objects. What the game's code does meanwhile leaves no trace.
   bool muted = false;
+};
+
+/// While this lives, what the game's code does leaves no trace, as when a restore clears the world and fills objects.
+class Muting {
+ public:
+  explicit Muting(std::shared_ptr<Journal> journal) : journal_(std::move(journal)) { set(true); }
+  ~Muting() { set(false); }
+  Muting(const Muting&) = delete;
+  Muting& operator=(const Muting&) = delete;
+
+ private:
+  void set(bool muted) const {
+    if (journal_) {
+      journal_->muted = muted;
+    }
+  }
+
+  std::shared_ptr<Journal> journal_;
 };
 
 }  // namespace stance::live

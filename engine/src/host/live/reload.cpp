@@ -55,6 +55,7 @@ Result<ReloadReport> queue_reload(host::Host& host, const std::vector<model::Ori
   host.afterwards([&host, origins, read] {
     // It can fail only through another reload that was queued before it.
     if (const auto done = reload(*host.engine.world, origins, read); !done) {
+      const Muting muting(host.journal);
       host.act([&] { host.engine.main.fault({}, {}, "a queued reload was refused: " + to_string(done.error())); });
     }
   });

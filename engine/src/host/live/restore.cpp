@@ -98,6 +98,28 @@ class Restorer {
     return {};
   }
 
+  Result<> take_over() {
+    const Muting muting(host_.journal);
+    Result<> made = make_objects();
+    if (made) {
+      replace_world();
+    }
+    return made;
+  }
+
+  ReloadReport finish() {
+    for (const auto& refused : refused_) {
+      engine_.main.fault(refused.first, {},
+                         "the setter of " + core::quote(refused.second) + " refused its saved value");
+    }
+    return migration_.finish();
+  }
+
+ private:
+  using Attached = std::unordered_map<std::string, void*>;
+
+  runtime::Pool& pool_of(model::MachineIndex machine) const { return *engine_.pools[migration_.map_of(machine).to]; }
+
   Result<> make_objects() {
     for (const AdditionImage& addition : saved_.waiting.additions) {
       if (addition.existing == 0 && !can_make(pool_of(addition.machine))) {
@@ -146,19 +168,6 @@ class Restorer {
     engine_.requests().truncate(0);
   }
 
-  ReloadReport finish() {
-    for (const auto& refused : refused_) {
-      engine_.main.fault(refused.first, {},
-                         "the setter of " + core::quote(refused.second) + " refused its saved value");
-    }
-    return migration_.finish();
-  }
-
- private:
-  using Attached = std::unordered_map<std::string, void*>;
-
-  runtime::Pool& pool_of(model::MachineIndex machine) const { return *engine_.pools[migration_.map_of(machine).to]; }
-
   Attached attached_by_name(const runtime::Pool& pool) const {
     Attached objects;
     pool.for_each([&](runtime::Row row) {
@@ -178,9 +187,7 @@ class Restorer {
                             "an attached object is found by RestoreOptions::find, or else by its entity's name");
   }
 
-  static bool can_make(const runtime::Pool& pool) {
-    return pool.type == nullptr || pool.type->spec.construct != nullptr;
-  }
+  static bool can_make(const runtime::Pool& pool) { return pool.type == nullptr || pool.type->can_be_spawned(); }
 
   Error cannot_make(const runtime::Pool& pool) const {
     return core::file_error(path_, "wrong-type",
@@ -282,12 +289,6 @@ class Restorer {
   std::vector<std::pair<runtime::Row, std::string>> refused_;
 };
 
-void set_muted(host::Host& host, bool muted) {
-  if (host.journal) {
-    host.journal->muted = muted;
-  }
-}
-
 }  // namespace
 
 Result<ReloadReport> restore(host::Host& host, std::string text, const std::string& path, const RestoreOptions& options,
@@ -306,12 +307,7 @@ Result<ReloadReport> restore(host::Host& host, std::string text, const std::stri
   host.act([&] {
     Restorer restorer(host, *saved, path);
     fits = makes_objects ? fits : restorer.find_objects(options);
-    set_muted(host, true);
-    fits = fits ? restorer.make_objects() : fits;
-    if (fits) {
-      restorer.replace_world();
-    }
-    set_muted(host, false);
+    fits = fits ? restorer.take_over() : fits;
     if (fits && host.journal) {
       host.journal->note_restore(recorded);
     }

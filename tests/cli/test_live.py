@@ -1,0 +1,105 @@
+"""run --watch, run --record, replay, and saves that pass from one process to another."""
+
+import json
+import queue
+import signal
+import subprocess
+import threading
+import unittest
+
+from harness import LAMP, MINER, PRESS, STANCE, CommandTest, lamp_scenario
+
+
+def counter(word):
+    return {"vars": {"n": 0}, "global": {"update": ["n += 1", {"log": word + " {n}"}]}}
+
+
+class Watch(CommandTest):
+    def start(self, *arguments):
+        process = subprocess.Popen([STANCE, "run", *arguments, "--watch", "--dt", "0.02"], cwd=self.folder,
+                                   stdout=subprocess.PIPE, stderr=subprocess.STDOUT, encoding="utf-8")
+        self.addCleanup(process.stdout.close)
+        self.addCleanup(process.wait)
+        self.addCleanup(process.kill)
+        self.lines = queue.Queue()
+        threading.Thread(target=lambda: [self.lines.put(line) for line in process.stdout], daemon=True).start()
+        return process
+
+    def wait_for(self, text):
+        for _ in range(3000):
+            if text in (line := self.lines.get(timeout=60)):
+                return line
+        self.fail(f"no line has {text!r}")
+
+    def test_good_broken_and_good_again(self):
+        self.write("counter.json", counter("first"))
+        process = self.start("counter.json")
+        self.wait_for("first 3")
+
+        self.write("counter.json", counter("second"))
+        self.wait_for("reloaded 'counter': 1 entity carries on")
+        self.assertGreater(int(self.wait_for("second").split()[-1]), 3)
+
+        self.write("counter.json", counter("{nn}"))
+        self.assertIn("counter.json:", self.wait_for("error[unknown-name]"))
+        self.wait_for("The last good version runs on")
+        self.wait_for("info   second")
+
+        (self.folder / self.write("draft", counter("third"))).replace(self.folder / "counter.json")
+        self.wait_for("info   third")
+        process.send_signal(signal.SIGINT)
+        self.wait_for("After ")
+        self.assertEqual(process.wait(60), 0)
+
+    def test_a_killed_run_leaves_a_recording_that_plays(self):
+        self.write("counter.json", counter("first"))
+        process = self.start("counter.json", "--record", "run.replay")
+        self.wait_for("first 2")
+        self.write("counter.json", counter("second"))
+        self.wait_for("info   second")
+        last = self.wait_for("info   second")
+        process.kill()
+        process.wait()
+        (self.folder / "counter.json").unlink()
+        done = self.stance("replay", "run.replay")
+        self.assertIn(last, done.stdout)
+        self.assertIn("cut off after tick", done.stderr)
+
+
+class Replay(CommandTest):
+    def test_it_prints_what_the_run_printed(self):
+        options = ["--why", "--only", "miner#2"]
+        ran = self.records("run", MINER, "--count", 3, "--record", "miner.replay", *options)
+        self.assertEqual(self.records("replay", "miner.replay", *options), ran)
+        self.assertEqual(self.records("replay", "miner.replay", "--until", 7),
+                         self.records("run", MINER, "--count", 3, "--ticks", 7))
+
+    def test_a_difference_is_a_failure_with_its_tick(self):
+        self.stance("run", self.write("lamp.json", lamp_scenario({"tick": 2}, PRESS, {"tick": 5})), "--record", "a")
+        self.write("b", (self.folder / "a").read_text("utf-8").replace('["force",1]]', '["force",1]],"seconds":3'))
+        self.assertIn("differs from the recording at tick 3", self.stance("replay", "b", status=1).stderr)
+
+    def test_wrong_calls(self):
+        self.assertIn("not a recording", self.stance("replay", MINER, status=1).stderr)
+        self.stance("replay", "absent.replay", status=2)
+        self.stance("run", MINER, "--record", "absent/miner.replay", status=2)
+        self.stance("run", MINER, "--record", "miner.replay")
+        self.stance("replay", "miner.replay", "--only", "nobody", status=2)
+
+
+class Saves(CommandTest):
+    def test_another_process_goes_on_from_a_save(self):
+        first = lamp_scenario(PRESS, {"tick": 1}, {"save": "lamp.save"}, {"tick": 3})
+        whole = self.records("run", self.write("first.json", first))
+        second = {"machines": [LAMP], "dt": 1, "steps": [{"restore": "lamp.save"}, {"tick": 3}]}
+        rest = self.records("run", self.write("second.json", second))
+        self.assertEqual(rest[1:], [record for record in whole if record["tick"] > 1])
+        self.assertEqual(json.loads((self.folder / "lamp.save").read_text("utf-8"))["version"], 1)
+
+    def test_a_missing_save_is_the_steps_error(self):
+        done = self.stance("run", self.write("a.json", lamp_scenario({"restore": "absent.save"})), status=1)
+        self.assertRegex(done.stderr, r"a.json:\d+:\d+: error\[missing-file\]: 'absent.save'")
+
+
+if __name__ == "__main__":
+    unittest.main()

@@ -1,0 +1,73 @@
+// stance replay
+#include "host/live/replay.hpp"
+
+#include <optional>
+
+#include "cli/command.hpp"
+#include "cli/tracing.hpp"
+#include "core/text.hpp"
+
+namespace stance::cli {
+namespace {
+
+class ReplayCommand final : public Command {
+ public:
+  Help help() const override {
+    return {"replay", "Play a recording again, without the game",
+            "  stance run definitions/miner.json --record miner.replay\n"
+            "  stance replay miner.replay\n"
+            "  stance replay miner.replay --only miner#1 --why --until 5"};
+  }
+
+  void declare(Options& options) override {
+    options.argument("FILE", file_, "A recording");
+    options.whole("--until", until_, "Stop after this tick").value_name = "TICK";
+    tracing_.declare(options);
+  }
+
+  Status run(const Registry& /*types*/, Console& console) override {
+    const auto opened = live::Replay::open(file_);
+    if (!opened) {
+      return report(console, opened.error());
+    }
+    live::Replay& replay = **opened;
+    const World& world = replay.world();
+    Tracing tracing(tracing_, replay.world(), console);
+    Result<> result;
+    while (!replay.done() && !(until_ && world.ticks() >= *until_ && replay.next_dt())) {
+      result = replay.advance();
+      tracing.aim();
+      if (tracing_.quiet && console.progress_due()) {
+        console.show_progress("tick " + std::to_string(world.ticks()));
+      }
+    }
+    if (result && !tracing.aim()) {
+      return report(console, wrong_call("--only: no entity was named " + core::quote(tracing_.only)));
+    }
+    tracing.finish(result);
+    return conclude(replay, result, console);
+  }
+
+ private:
+  static Status conclude(live::Replay& replay, const Result<>& result, Console& console) {
+    const World& world = replay.world();
+    if (replay.is_cut()) {
+      console.print_error("The recording is cut off after tick " + std::to_string(world.ticks()) + ".\n");
+    }
+    if (world.fault_count() > 0) {
+      console.print_error("The run had " + counted(world.fault_count(), "fault") + ".\n");
+    }
+    report(console, result.error());
+    return result && world.fault_count() == 0 ? Status::ok : Status::failed;
+  }
+
+  std::string file_;
+  std::optional<std::uint64_t> until_;
+  TraceSettings tracing_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_replay_command() { return std::make_unique<ReplayCommand>(); }
+
+}  // namespace stance::cli
