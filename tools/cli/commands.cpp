@@ -13,6 +13,7 @@ std::unique_ptr<Command> make_lint_command();
 std::unique_ptr<Command> make_graph_command();
 std::unique_ptr<Command> make_inspect_command();
 std::unique_ptr<Command> make_test_command();
+std::unique_ptr<Command> make_verify_command();
 std::unique_ptr<Command> make_explain_command();
 std::unique_ptr<Command> make_types_command();
 std::unique_ptr<Command> make_schema_command();
@@ -25,6 +26,7 @@ std::vector<std::unique_ptr<Command>> make_commands() {
   commands.push_back(make_graph_command());
   commands.push_back(make_inspect_command());
   commands.push_back(make_test_command());
+  commands.push_back(make_verify_command());
   commands.push_back(make_explain_command());
   commands.push_back(make_types_command());
   commands.push_back(make_schema_command());

@@ -5,6 +5,7 @@
 #include <optional>
 #include <span>
 
+#include "core/source.hpp"
 #include "stance/value.hpp"
 
 namespace stance::runtime {
@@ -37,6 +38,8 @@ inline std::int64_t to_range(std::uint64_t drawn, std::int64_t low, std::int64_t
 class Dice {
  public:
   virtual ~Dice() = default;
+
+  core::Location site;  ///< The expression that draws. It is set before each call but `pick`.
 
   virtual std::optional<bool> chance(Entity entity, double probability) = 0;
   virtual std::optional<std::int64_t> between(Entity entity, std::int64_t low, std::int64_t high) = 0;

@@ -121,11 +121,12 @@ auto relate(const Step& step, Frame& frame) {
 /// `Outcome` makes a value of the draw, and `Overruled` asks the Dice for one.
 template <auto Outcome, auto Overruled>
 auto roll(const Step& step, Frame& frame) {
-  return [&frame, out = output(frame, step.instruction.out), a = input(frame, step.instruction.a),
+  return [&step, &frame, out = output(frame, step.instruction.out), a = input(frame, step.instruction.a),
           b = input(frame, step.instruction.b), streams = frame.chunk->column<Word>(frame.layout().streams),
           dice = frame.engine().dice](std::size_t lane) {
     Word value = Outcome(draw(streams[lane]), a[lane], b[lane]);
     if (dice != nullptr) [[unlikely]] {
+      dice->site = frame.code->program.sites[step.instruction.site];
       if (const auto fixed = Overruled(*dice, frame.at_lane(lane).entity(), a[lane], b[lane])) {
         value = detail::widen(*fixed);
       }

@@ -122,6 +122,12 @@ class ScenarioChecker {
     known_.clock += static_cast<core::Flicks>(step.ticks) * length;
   }
 
+  void check_drawers(const Step& step) {
+    for (const syntax::JsonMember& member : step.subject->members()) {
+      found_.add(placed(member.where, resolver_.entity(member.key).error()).diagnostics);
+    }
+  }
+
   bool check_reload(const Step& step) {
     Result<model::Loaded> replaced = model::replace(library_, step.origins, read_);
     if (!replaced) {
@@ -145,6 +151,7 @@ class ScenarioChecker {
       case StepKind::send: unless_in_doubt([&] { resolver_.message(step); }); break;
       case StepKind::set: unless_in_doubt([&] { resolver_.assignments(step); }); break;
       case StepKind::expect: check_condition(*step.subject); break;
+      case StepKind::draw: unless_in_doubt([&] { check_drawers(step); }); break;
       case StepKind::reload: return check_reload(step);
       case StepKind::save: saves_[step.path] = known_; break;
       case StepKind::restore: known_ = saves_.try_emplace(step.path, Knowledge{0, false}).first->second; break;

@@ -57,11 +57,12 @@ inline constexpr auto step_keys = std::to_array<syntax::Key>({
      R"({"if": {"type": "array"}, "then": {"items": {"$ref": "machine"}}, "else": {"$ref": "machine"}})"},
     {"save", syntax::kinds::string, "Writes the whole world to this path."},
     {"restore", syntax::kinds::string, "Replaces the whole world with the one saved at this path.", {}, "load"},
+    {"draw", syntax::kinds::object, "An entity's name to an array of its next outcomes of chance.", {}, "roll dice"},
 });
 
 /// In the order of StepKind.
-inline constexpr std::array<std::string_view, 7> step_names = {"tick",   "send", "set",    "expect",
-                                                               "reload", "save", "restore"};
+inline constexpr std::array<std::string_view, 8> step_names = {"tick",   "send", "set",     "expect",
+                                                               "reload", "save", "restore", "draw"};
 
 /// Keys that belong to one kind of step.
 inline constexpr std::array<std::pair<std::string_view, std::string_view>, 4> step_owning_key = {

@@ -7,6 +7,7 @@
 #include "core/files.hpp"
 #include "core/text.hpp"
 #include "core/time.hpp"
+#include "host/scenario/draws.hpp"
 #include "host/scenario/keys.hpp"
 #include "host/scenario/scenario.hpp"
 
@@ -215,6 +216,7 @@ class ScenarioReader {
       case StepKind::reload: step.origins = read_origins(step.subject->one_or_many()); break;
       case StepKind::save:
       case StepKind::restore: step.path = read_path(*step.subject); break;
+      case StepKind::draw: check_draws(*step.subject, errors_); break;
       case StepKind::set:
       case StepKind::expect: break;
     }

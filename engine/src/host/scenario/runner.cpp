@@ -162,11 +162,19 @@ Result<> Runner::refresh_after(const Step& step, const Result<ReloadReport>& cha
   return changed ? refresh() : named_by(step, changed.error());
 }
 
+void Runner::draw(const Step& step) {
+  if (!draws_) {
+    draws_ = std::make_unique<FixedDraws>(world_);
+  }
+  draws_->add(*step.subject);
+}
+
 Result<> Runner::perform(const Step& step) {
   switch (step.kind) {
     case StepKind::send: return send(step);
     case StepKind::set: return set(step);
     case StepKind::expect: return expect(step);
+    case StepKind::draw: draw(step); return {};
     case StepKind::reload: return refresh_after(step, live::reload(world_, step.origins));
     case StepKind::save: return named_by(step, world_.save(step.path).error());
     case StepKind::restore: return refresh_after(step, world_.restore(step.path));
@@ -209,7 +217,8 @@ std::uint64_t Runner::ticks_planned() const {
 
 Result<> Runner::advance() {
   Result<> result;
-  if (!started_) {
+  // Entities may draw as they start, so `draw` steps at the very top come first.
+  if (!started_ && (steps_left() == 0 || scenario_.steps[step_].kind != StepKind::draw)) {
     result = start();
   } else if (const std::optional<double> dt = next_dt()) {
     ++ticks_taken_;
@@ -217,6 +226,9 @@ Result<> Runner::advance() {
     result = placed(steps_left() > 0 ? scenario_.steps[step_].where : core::Location(), tick(*dt).error());
   } else if (!done()) {
     result = perform(scenario_.steps[step_++]);
+  }
+  if (draws_ && !draws_->outcome()) {
+    result = draws_->outcome();
   }
   skip_spent_ticks();
   failed_ = failed_ || !result;

@@ -10,6 +10,7 @@
 #include <string_view>
 #include <vector>
 
+#include "host/scenario/draws.hpp"
 #include "host/scenario/overrides.hpp"
 #include "host/scenario/resolver.hpp"
 #include "host/scenario/roster.hpp"
@@ -84,11 +85,13 @@ class Runner {
   Result<> send(const Step& step);
   Result<> set(const Step& step);
   Result<> expect(const Step& step);
+  void draw(const Step& step);
   Result<> refresh_after(const Step& step, const Result<ReloadReport>& changed);
   Result<> check_invariants() const;
   void skip_spent_ticks();
 
   Scenario scenario_;
+  std::unique_ptr<FixedDraws> draws_;
   World world_;
   std::optional<Roster> roster_;
   std::vector<Entity> listed_;  ///< By Roster::Listed::place.

@@ -19,7 +19,7 @@ inline constexpr const char* wrong_call_code = "wrong-call";
 
 inline constexpr std::uint64_t max_entities = 10'000'000;
 
-enum class StepKind : std::uint8_t { tick, send, set, expect, reload, save, restore };
+enum class StepKind : std::uint8_t { tick, send, set, expect, reload, save, restore, draw };
 
 struct Step {
   StepKind kind = StepKind::tick;

@@ -1,0 +1,63 @@
+// Machines over C++ types: fields count as vars, and functions and properties leave nothing proved.
+#include <string>
+
+#include "host/verify/verify.hpp"
+#include "support/catch.hpp"
+
+namespace {
+
+using stance::verify::Verdict;
+
+struct Tank {
+  std::int8_t level = 0;
+  float heat = 1;
+  std::string label;
+  int unseen = 0;
+};
+
+stance::verify::Findings verify_tank(const std::string& update, const std::string& invariant) {
+  stance::Registry types;
+  types.add<Tank>("Tank")
+      .field<&Tank::level>("level")
+      .field<&Tank::level>("depth")
+      .field<&Tank::heat>("heat")
+      .field<&Tank::label>("label")
+      .property("twice", [](const Tank& tank) { return tank.level * 2; })
+      .action("fill", [](Tank& tank) { tank.level = static_cast<std::int8_t>((tank.level + 1) % 5); })
+      .action("creep", [](Tank& tank) { tank.level = ++tank.unseen > 3 ? 1 : 0; });
+  const std::string text =
+      R"({"entity": "Tank", "invariants": [")" + invariant + R"("], "global": {"update": )" + update + "}}";
+  return *stance::verify::verify(
+      types, "tank.json", {.loader = [&](const std::string& /*path*/) { return stance::Result<std::string>(text); }});
+}
+
+Verdict verdict_on(const std::string& update, const std::string& invariant) {
+  return verify_tank(update, invariant).invariants.front().verdict;
+}
+
+}  // namespace
+
+TEST_CASE("fields count as vars") {
+  CHECK(verdict_on(R"(["level += 1", "heat += 0.5"])", "level > 0") == Verdict::proved);
+  CHECK(verify_tank(R"("level += 1")", "depth < 100").invariants.front().run.ticks == 100);
+  CHECK(verify_tank(R"("label = label == 'a' ? 'b' : 'a'")", "label != 'b'").invariants.front().run.ticks == 2);
+}
+
+TEST_CASE("a float field that nothing reads still faults when it overflows") {
+  const auto findings = verify_tank(R"(["heat *= 2", "level = 1"])", "level == 1");
+  CHECK(findings.invariants.front().verdict == Verdict::proved);
+  REQUIRE(findings.faults.size() == 1);
+  CHECK(findings.faults.front().run.ticks == 128);
+}
+
+TEST_CASE("functions and properties leave an invariant unknown at best") {
+  CHECK(verdict_on(R"x("fill()")x", "level < 5") == Verdict::unknown);
+  CHECK(verdict_on(R"x("creep()")x", "level == 0") == Verdict::unknown);
+  CHECK(verdict_on(R"("level = 1")", "twice == 2") == Verdict::unknown);
+  CHECK(verdict_on(R"({"log": "{twice}"})", "level == 0") == Verdict::proved);
+
+  const auto broken = verify_tank(R"x("fill()")x", "level < 3").invariants.front();
+  CHECK(broken.verdict == Verdict::violated);
+  CHECK(broken.run.ticks == 3);
+  CHECK_FALSE(broken.run.is_shortest);
+}

@@ -1,0 +1,229 @@
+// What verify says of random machines is checked against runs that know nothing of it.
+#include <map>
+#include <string>
+#include <vector>
+
+#include "host/tooling.hpp"
+#include "host/verify/codec.hpp"
+#include "support/catch.hpp"
+#include "support/random_machines.hpp"
+
+namespace {
+
+using namespace stance;
+using Files = std::map<std::string, std::string>;
+
+Loader loader_for(Files files) {
+  return [files = std::move(files)](const std::string& path) -> Result<std::string> {
+    const auto found = files.find(path.substr(path.rfind('/') + 1));
+    return found != files.end() ? Result<std::string>(found->second) : core::file_error(path, "missing-file", "none");
+  };
+}
+
+/// Writes down what a tick does that a search depends on.
+class Minutes final : public verify::Witness {
+ public:
+  std::string text;
+
+  void entered(const runtime::Actor& /*actor*/, model::StateIndex state) override { note(" enter ", state); }
+  void took(const runtime::Actor& /*actor*/, model::TransitionIndex transition) override { note(" take ", transition); }
+  void faulted(runtime::Row /*row*/, core::Location where, std::string_view /*message*/) override {
+    note(" fault ", where.offset);
+  }
+
+ private:
+  void note(const char* what, std::uint32_t number) { text += what + std::to_string(number); }
+};
+
+constexpr const char* toy_scenario = R"({
+  "machines": ["m.json"], "dt": 0.1,
+  "entities": [{"machine": "m", "name": "boss", "set": {"a": 3}}, {"machine": "m", "name": "other", "set": {"c": 6}}],
+  "inputs": [
+    {"send": "e0", "to": "boss", "with": {"n": 2}}, {"send": "e1", "to": "other", "delay": 0.25, "with": {"n": 5}},
+    {"send": "e2", "to": "other", "with": {"n": 1}}, {"set": {"boss.c": 8}}, {"set": {"other.a": 0, "other.lit": true}}
+  ]})";
+
+struct Moment {
+  std::string before;
+  core::Flicks clock = 0;
+  std::uint32_t input = 0;
+  std::string outcomes;
+  std::string minutes;
+  std::string after;
+};
+
+std::string random_outcomes(support::Random& random) {
+  constexpr int count = 20;
+  std::string bytes;
+  verify::put_unsigned(bytes, count);
+  for (int made = 0; made < count; ++made) {
+    verify::put_unsigned(bytes, static_cast<std::uint64_t>(random.percent(40) ? 0 : random.below(10)));
+  }
+  return bytes;
+}
+
+/// Fills in `minutes` and `after`.
+Moment live_through(Moment moment, verify::Subject& subject, verify::Codec& codec, Minutes& minutes) {
+  verify::ByteReader outcomes(moment.outcomes.data());
+  subject.choices().read(outcomes);
+  subject.apply(moment.input);
+  subject.tick();
+  moment.minutes = std::exchange(minutes.text, {});
+  moment.after = codec.capture(verify::Phase::ticked);
+  return moment;
+}
+
+/// Has a few states, bounded vars, and a score that sometimes matters.
+class SmallMachine {
+ public:
+  explicit SmallMachine(std::uint64_t seed) : random_(seed) {}
+
+  std::string scenario() {
+    std::string text = R"({"dt": 0.5, "entities": [{"machine": "m", "name": "it"}],
+      "inputs": [{"send": "e", "to": "it"}, {"set": {"it.b": true}}], "invariants": [)";
+    for (int made = 0; made < 3; ++made) {
+      text += fill("\"!(it.in(S) && it.a == D && " + one_of({"it.b", "!it.b", "count(m) == 1"}) + ")\",");
+    }
+    text += R"(], "machines": [{"name": "m", "events": {"e": {}}, "initial": "s0",
+      "vars": {"a": 0, "b": false, "score": 0, "far": 0.0}, "states": {)";
+    for (const char* state : {"s0", "s1", "s2"}) {
+      text += std::string("\"") + state + R"(": {"enter": )" + action();
+      text += R"(, "update": )" + action();
+      text += R"(, "transitions": [)" + transition();
+      text += ", " + transition() + "]},";
+    }
+    return text + "}}]}";
+  }
+
+ private:
+  std::string one_of(const std::vector<std::string>& texts) { return fill(random_.one_of(texts)); }
+
+  /// S becomes a state, and D a digit.
+  std::string fill(const std::string& pattern) {
+    std::string text;
+    for (const char letter : pattern) {
+      text += letter == 'S'   ? "s" + std::to_string(random_.below(3))
+              : letter == 'D' ? std::to_string(random_.below(4))
+                              : std::string(1, letter);
+    }
+    return text;
+  }
+
+  std::string condition() {
+    return one_of({"a == D", "a < D", "b", "!b", "chance(0.5)", "time_in_state > D", "was(S)", "now < D", "true"});
+  }
+
+  std::string action() {
+    return one_of({R"("a = (a + D) % 4")", R"("a = D")", R"("b = !b")", R"("score += a")", R"("far += dt * D")",
+                   R"x("score += random_int(0, 1000000)")x", R"x("a = random_int(0, D)")x",
+                   R"(["score = 6 % a", "b = false"])", R"({"if": "score > 2", "then": "far += random_int(1, 6) * 1"})",
+                   R"([{"cancel": "e"}, {"send": "e", "delay": D}])"});
+  }
+
+  std::string transition() {
+    std::string text = "{" + one_of({"", R"("on": "e", )", R"("after": D, )", R"("every": 0.75, )"});
+    text += R"("if": ")" + condition() + "\", ";
+    return text + one_of({R"("to": "S"})", R"("to": "S"})", R"("to": "$previous", "keep_time": true})",
+                          R"("pick": [{"to": "S"}, {"to": "S", "weight": "a"}]})"});
+  }
+
+  support::Random random_;
+};
+
+std::unique_ptr<scenario::Runner> open_text(const std::string& text, std::uint64_t seed) {
+  return *scenario::Runner::open({}, "it.json", {.seed = seed, .world = {.loader = loader_for({{"it.json", text}})}});
+}
+
+void check_counterexample(const verify::InvariantResult& result) {
+  const auto runner = open_text(result.run.files.front().text, 0);
+  const Result<> played = runner->run();
+  REQUIRE_FALSE(played);
+  CHECK(played.error().diagnostics.front().code == "broken-invariant");
+  CHECK(played.error().diagnostics.front().message.find(result.invariant.text) != std::string::npos);
+  CHECK(runner->ticks_taken() == result.run.ticks);
+}
+
+void check_against_a_run(const std::string& text, const verify::Findings& findings, std::uint64_t seed) {
+  support::Random random(seed);
+  const auto runner = open_text(text, seed);
+  World& world = runner->world();
+  REQUIRE(runner->start());
+  for (std::uint64_t tick = 1; tick <= 25; ++tick) {
+    if (const auto input = static_cast<std::size_t>(random.below(4)); input < runner->scenario().inputs.size()) {
+      REQUIRE(runner->perform(runner->scenario().inputs[input]));
+    }
+    REQUIRE(world.tick(runner->scenario().dt));
+    for (std::size_t index = 0; index < findings.invariants.size(); ++index) {
+      const verify::InvariantResult& result = findings.invariants[index];
+      const bool is_safe = result.verdict == verify::Verdict::proved || tick < result.run.ticks;
+      if (is_safe && !host::look(world, runner->invariants()[index])->as_bool()) {
+        FAIL("a run breaks " << result.invariant.text << " at tick " << tick);
+      }
+    }
+  }
+  CHECK((world.fault_count() == 0 || !findings.is_exhaustive() || !findings.faults.empty()));
+}
+
+}  // namespace
+
+TEST_CASE("a world that is put back into a situation goes on as the one that was in it") {
+  Registry types;
+  support::register_toy(types);
+  for (std::uint64_t seed = 0; seed < 150; ++seed) {
+    const std::string machine = support::random_machine(seed, {.functions = false});
+    INFO("seed " << seed << ": " << machine);
+    const Files files = {{"toys.json", toy_scenario}, {"m.json", machine}, {"spark.json", support::spark_machine()}};
+    const auto subject = *verify::Subject::open(types, "toys.json", {.loader = loader_for(files)});
+    verify::Codec codec(*subject);
+    Minutes minutes;
+    subject->listen(minutes);
+    REQUIRE(subject->world().start());
+    minutes.text.clear();
+
+    support::Random random(seed);
+    std::vector<Moment> moments;
+    std::string situation(codec.capture(verify::Phase::started));
+    while (moments.size() < 30 && situation.size() < 1000) {
+      const auto input = static_cast<std::uint32_t>(random.below(6));
+      const Moment next{situation, subject->host().engine.clock, input, random_outcomes(random), {}, {}};
+      moments.push_back(live_through(next, *subject, codec, minutes));
+      situation = moments.back().after;
+      if (moments.back().minutes.size() > 5000) {  // It runs away, which is slow.
+        break;
+      }
+    }
+    for (std::size_t tried = 0; tried < moments.size(); ++tried) {
+      const Moment moment = random.one_of(moments);
+      codec.restore(moment.before, moment.clock);
+      const Moment again = live_through(moment, *subject, codec, minutes);
+      REQUIRE(again.minutes == moment.minutes);
+      REQUIRE(again.after == moment.after);
+    }
+  }
+}
+
+TEST_CASE("no run breaks what is proved, or sooner than a counterexample, and each of those plays to its failure") {
+  std::map<verify::Verdict, int> verdicts;
+  for (std::uint64_t seed = 0; seed < 80; ++seed) {
+    const std::string text = SmallMachine(seed).scenario();
+    INFO("seed " << seed << ": " << text);
+    const verify::Findings findings = *verify::verify(
+        {}, "it.json", {.budget = {.situations = 3000, .seconds = {}}, .loader = loader_for({{"it.json", text}})});
+    for (const verify::InvariantResult& result : findings.invariants) {
+      ++verdicts[result.verdict];
+      if (result.verdict == verify::Verdict::violated) {
+        check_counterexample(result);
+      }
+    }
+    for (const verify::FaultResult& fault : findings.faults) {
+      const auto runner = open_text(fault.run.files.front().text, 0);
+      CHECK(runner->run());
+      CHECK(runner->world().fault_count() > 0);
+    }
+    for (std::uint64_t run = 0; run < 4; ++run) {
+      check_against_a_run(text, findings, seed * 4 + run);
+    }
+  }
+  CHECK(verdicts[verify::Verdict::proved] >= 50);
+  CHECK(verdicts[verify::Verdict::violated] >= 50);
+}

@@ -1,0 +1,109 @@
+"""stance verify as a user calls it. The first line of each file in cases/ gives its results."""
+
+import sys
+import unittest
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "cli"))
+from harness import DEFINITIONS, CommandTest  # noqa: E402
+
+CASES = Path(__file__).resolve().parent / "cases"
+COUNTER = {"name": "m", "vars": {"n": 0, "score": 0}, "invariants": ["n != -1"],
+           "global": {"update": ["n += 1", "score += 1"]}}
+
+
+class Verify(CommandTest):
+    def check_replay(self, found):
+        played = self.records("run", found["scenario"], "--quiet", status=1)
+        if found["kind"] == "fault":
+            faults = [(each["tick"], each["message"]) for each in played if each["kind"] == "fault"]
+            self.assertIn((found["ticks"], found["message"]), faults)
+        else:
+            [failure] = [each for each in played if each["kind"] == "failure"]
+            self.assertEqual((failure["code"], failure["tick"]), ("broken-invariant", found["ticks"]))
+            self.assertIn(f"`{found['invariant']}`", failure["message"])
+
+    def check(self, path, wanted):
+        found = self.records("verify", path, "--out", "a/b", "--situations", 30000, status=int(set(wanted) != {"proved"}))
+        results = [each for each in found if each["kind"] in ("invariant", "fault")]
+        self.assertEqual([f"{each.get('result', 'fault')} {each.get('ticks', '')}".strip() for each in results], wanted)
+        for each in results:
+            if "ticks" in each:
+                self.check_replay(each)
+
+    def test_cases(self):
+        cases = sorted(CASES.glob("*.json"))
+        self.assertTrue(cases)
+        for path in cases:
+            with self.subTest(path.name):
+                self.check(path, path.read_text("utf-8").splitlines()[0].removeprefix("// results: ").split(", "))
+
+    def test_shipped_scenarios(self):
+        self.check(DEFINITIONS / "miner_debt.json", ["violated 3"])
+        self.check(DEFINITIONS / "star_game" / "rules.json", ["proved"] * 6)
+
+    def test_a_counterexample_leaves_out_the_invariants_that_break_before_it(self):
+        self.write("base.json", COUNTER)
+        self.check(self.write("two rules.json", {"extends": "base.json", "invariants": ["n < 2", "n < 4"]}),
+                   ["violated 2", "violated 4"])
+
+    def test_story(self):
+        text = self.stance("verify", CASES / "doorway.json", status=1).stdout
+        for part in ("send go to ann", "out #1 on go if !taken", "ann.in(door) (true)", "bob in door: other = ann"):
+            self.assertIn(part, text)
+        self.stance("run", "counterexamples/doorway-1.json", status=1)
+
+    def test_json_writes_no_file_unless_asked(self):
+        self.records("verify", CASES / "doorway.json", status=1)
+        self.assertEqual(list(self.folder.iterdir()), [])
+
+    def test_a_folder_that_cannot_be_written_is_reported_beside_the_results(self):
+        done = self.stance("verify", CASES / "doorway.json", "--out", self.write("taken", ""), status=1)
+        self.assertIn("violated", done.stdout)
+        self.assertIn("doorway-1.json", done.stderr)
+
+    def test_what_is_never_reached(self):
+        found = self.records("verify", CASES / "pick.json", status=1)
+        self.assertEqual([each["state"] for each in found if each["kind"] == "never-entered"], ["barred"])
+        machine = {"vars": {"n": 0}, "global": {"update": "n = (n + 2) % 4", "transitions": [{"if": "n == 1"}]}}
+        found = self.records("verify", self.write("odd.json", machine), kind="never-taken")
+        self.assertEqual([each["transition"] for each in found], ["global #1"])
+
+    def test_budgets(self):
+        self.write("m.json", COUNTER)
+        [search] = self.records("verify", "m.json", "--situations", 102, status=1, kind="search")
+        self.assertEqual((search["ended"], search["situations"], search["growing"]),
+                         ("situations", 102, ["m.n (0 to 100)"]))
+        for flag, value, ending in (("--memory", 4, "memory"), ("--time", 0, "time")):
+            found = self.records("verify", "m.json", flag, value, status=1)
+            self.assertEqual((found[0]["result"], found[-1]["ended"]), ("unknown", ending))
+
+    def test_errors(self):
+        self.stance("verify", "absent.json", status=2)
+        scenario = {"machines": [COUNTER], "entities": [{"machine": "m"}], "inputs": [{"set": {"m#2.n": 1}}]}
+        self.assertIn("no entity is named 'm#2'", self.stance("verify", self.write("s.json", scenario), status=1).stderr)
+
+
+class Draw(CommandTest):
+    def play(self, expression, *steps, status):
+        machine = {"name": "m", "vars": {"x": 0.0}, "global": {"update": f"x = {expression}"}}
+        scenario = {"machines": [machine], "entities": [{"machine": "m", "name": "it"}], "steps": steps}
+        return self.stance("run", self.write("s.json", scenario), status=status).stderr
+
+    def test_outcomes_are_used_in_order_and_then_the_stream_goes_on(self):
+        self.play("random_int(0, 1000000)", {"draw": {"it": [7]}}, {"draw": {"it": 8}}, {"tick": 1},
+                  {"expect": "it.x == 7"}, {"tick": 1}, {"expect": "it.x == 8"}, {"tick": 1}, {"expect": "it.x > 8"},
+                  status=0)
+
+    def test_an_outcome_that_cannot_be_is_an_error(self):
+        for expression, outcome in (("random_int(1, 6)", 7), ("random_int(1, 6)", True), ("random()", 1),
+                                    ("chance(0) ? 1 : 0", True), ("chance(0.5) ? 1 : 0", 1)):
+            self.assertIn("impossible-draw", self.play(expression, {"draw": {"it": [outcome]}}, {"tick": 1}, status=1))
+
+    def test_names_and_kinds_are_checked(self):
+        self.assertIn("no entity is named 'ti'", self.play("1", {"draw": {"ti": [1]}}, status=1))
+        self.assertIn("an outcome", self.play("1", {"draw": {"it": ["six"]}}, status=1))
+
+
+if __name__ == "__main__":
+    unittest.main()
