@@ -1,0 +1,61 @@
+#pragma once
+
+#include <string>
+
+#include "stance/stance.hpp"
+#include "tick/contender.hpp"
+
+namespace bench {
+
+/// Each work has a `stance_` contender, and a `virtual_` one written with State classes.
+Entrant stance_miners(std::size_t count, const stance::WorldOptions& options);
+Entrant virtual_miners(std::size_t count);
+Entrant switch_miners(std::size_t count);
+/// These are null where the library was not found.
+Entrant msm_miners(std::size_t count);
+Entrant lua_miners(std::size_t count);
+Entrant luajit_miners(std::size_t count);
+
+Entrant stance_players(std::size_t count, const stance::WorldOptions& options);
+Entrant virtual_players(std::size_t count);
+
+Entrant stance_guards(std::size_t count, const stance::WorldOptions& options);
+Entrant virtual_guards(std::size_t count);
+/// The share of guards that change state in a tick.
+double guard_change_rate();
+
+Entrant stance_bullets(std::size_t count, const stance::WorldOptions& options);
+Entrant virtual_bullets(std::size_t count);
+
+Entrant stance_gossips(std::size_t count, const stance::WorldOptions& options);
+Entrant virtual_gossips(std::size_t count);
+
+Entrant stance_sleepers(std::size_t count, const stance::WorldOptions& options);
+Entrant virtual_sleepers(std::size_t count);
+
+/// A contender that is a world with one machine to time.
+class WorldContender : public Contender {
+ public:
+  WorldContender(const stance::Registry& types, const stance::WorldOptions& options, const std::string& path)
+      : world(types, options), machine(*world.load(STANCE_SOURCE_DIR "/" + path)) {}
+
+  void run(std::size_t ticks) override {
+    for (; ticks > 0; --ticks) {
+      world.tick(tick_length);
+    }
+  }
+
+ protected:
+  stance::World world;
+  stance::Machine machine;
+};
+
+/// A registry that `fill` has filled.
+template <class Fill>
+stance::Registry registry_with(const Fill& fill) {
+  stance::Registry types;
+  fill(types);
+  return types;
+}
+
+}  // namespace bench
