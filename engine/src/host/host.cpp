@@ -59,7 +59,7 @@ const runtime::Executable* Host::variant_of(runtime::Pool& pool, program::Varian
   auto& code = pool.variants[static_cast<std::size_t>(variant)];
   if (!code) {
     code = runtime::make_executable(program::compile(engine.library, pool.index, *pool.layout, variant),
-                                    pool.machine.get(), pool.uses.data(), engine.strings);
+                                    pool.machine.get(), pool.layout.get(), pool.uses.data(), engine.strings);
     engine.main.prepare(code->program, pool.layout.get());
     looker.prepare(code->program, nullptr);
   }

@@ -48,13 +48,14 @@ std::vector<Result<core::Word>> look_at_nodes(Host& host, const model::Expressio
   core::Word no_tag = 0;
   runtime::Chunk no_chunk;
   no_chunk.tags = &no_tag;
+  no_chunk.layout = from.row ? &from.row.layout() : nullptr;
 
   runtime::Pool* const pool = from.row ? &from.row.pool() : nullptr;
   const auto code = runtime::make_executable(
       program::compile_parts(host.engine.library, pool != nullptr ? pool->index : core::no_index,
                              pool != nullptr ? pool->layout.get() : nullptr, expression, nodes),
-      pool != nullptr ? pool->machine.get() : &no_machine, pool != nullptr ? pool->uses.data() : nullptr,
-      host.engine.strings);
+      pool != nullptr ? pool->machine.get() : &no_machine, no_chunk.layout,
+      pool != nullptr ? pool->uses.data() : nullptr, host.engine.strings);
   host.looker.prepare(code->program, nullptr);
   const runtime::Actor actor{from.row ? from.row : runtime::Row{&no_chunk, 0}, &host.looker, code.get()};
   if (from.event != nullptr) {

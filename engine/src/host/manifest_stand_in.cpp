@@ -97,7 +97,6 @@ template <class Callable, void (*Each)(const Callable&, const detail::Call&, std
 detail::Thunk thunk_for_each_lane(Callable callable) {
   const auto invoke = [](detail::Call& call) {
     for (std::size_t at = call.next; at < call.count; ++at) {
-      call.next = at;
       ContextAccess::set_lane(*call.context, call.lanes[at]);
       Each(*static_cast<const Callable*>(call.callable), call, call.lanes[at]);
     }

@@ -142,7 +142,8 @@ Consequences consequences_of(const Unit& unit, const model::Actions& actions) {
       for (const model::Node& node : expression.nodes) {
         const bool opaque =
             node.op == Op::member && (!reads_own(expression, node) || !unit.cpp_type().members[node.index].is_field);
-        found.reads_states |= opaque || node.op == Op::in || node.op == Op::computed || node.op == Op::query;
+        found.reads_states |=
+            opaque || node.op == Op::in || node.op == Op::was || node.op == Op::computed || node.op == Op::query;
       }
     });
   });

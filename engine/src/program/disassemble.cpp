@@ -16,6 +16,7 @@ std::string operand_text(const Program& program, Operand operand) {
     case Space::registers: return "r" + std::to_string(operand.offset / register_stride);
     case Space::row: return "row[" + std::to_string(operand.offset) + "]";
     case Space::clock: return operand.offset == clock_dt ? "dt" : "now";
+    case Space::shared: return "s" + std::to_string(operand.offset);
     case Space::uses: return "uses[" + std::to_string(operand.offset) + "]";
     default: return "#" + std::to_string(core::as_int(program.constants[operand.offset]));
   }
@@ -53,10 +54,10 @@ std::string instruction_text(const Program& program, const model::Machine& machi
   const bool binary = (op >= Opcode::add_int && op <= Opcode::modulo_float) ||
                       (op >= Opcode::if_equal && op <= Opcode::if_at_most_float) || op == Opcode::random_int;
   const bool unary = binary || op == Opcode::chance || (op <= Opcode::if_field_less && op != Opcode::load_field) ||
-                     (op >= Opcode::as && op <= Opcode::read_computed);
+                     (op >= Opcode::as && op <= Opcode::read_shared) || op == Opcode::if_younger;
   text += unary ? " " + operand_text(program, instruction.a) : "";
   text += binary ? " " + operand_text(program, instruction.b) : "";
-  text += instruction.out == Operand{} ? "" : " -> " + operand_text(program, instruction.out);
+  text += instruction.out == Operand{} || op == Opcode::enter ? "" : " -> " + operand_text(program, instruction.out);
   if (op == Opcode::switch_child) {
     for (std::size_t rank = 1; rank <= machine.states[instruction.index].children.size(); ++rank) {
       text += (rank == 1 ? " ? " : ", ") + address_text(program.tables[instruction.other + rank]);

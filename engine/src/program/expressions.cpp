@@ -124,6 +124,9 @@ Operand ExpressionCompiler::value(std::uint32_t node, std::uint32_t free) {
   if (const auto operand = in_place(node)) {
     return *operand;
   }
+  if (const auto operand = shared(node)) {
+    return *operand;
+  }
   const Operand out = unit_.out.register_at(free);
   value_into(out, node, free);
   return out;
@@ -132,6 +135,9 @@ Operand ExpressionCompiler::value(std::uint32_t node, std::uint32_t free) {
 void ExpressionCompiler::value_into(Operand out, std::uint32_t node, std::uint32_t free) {
   std::vector<std::uint32_t> chain;
   for (; is_link(node); node = at(node).operands[0]) {
+    if (!chain.empty() && is_read(at(node).op) && at(at(node).operands[0]).op == Op::used_entity) {
+      break;  // value() may share it.
+    }
     chain.push_back(node);
   }
   if (chain.empty()) {
@@ -149,7 +155,7 @@ void ExpressionCompiler::value_into(Operand out, std::uint32_t node, std::uint32
 
 void ExpressionCompiler::link(Operand out, const Node& node, Operand first, std::uint32_t free) {
   if (is_read(node.op)) {
-    read(out, node, first);
+    emit(reading(out, node, first));
   } else if (is_comparison(node.op)) {
     const Label no = unit_.out.label();
     const Label end = unit_.out.label();
@@ -172,7 +178,7 @@ void ExpressionCompiler::link(Operand out, const Node& node, Operand first, std:
   }
 }
 
-void ExpressionCompiler::read(Operand out, const Node& node, Operand ref) {
+Instruction ExpressionCompiler::reading(Operand out, const Node& node, Operand ref) const {
   const core::Type through = at(node.operands[0]).type;
   const std::uint32_t cpp_type =
       through.ref_to == core::RefTo::machine ? unit_.library.machines[through.index]->cpp_type : through.index;
@@ -180,7 +186,34 @@ void ExpressionCompiler::read(Operand out, const Node& node, Operand ref) {
                     : node.op == Op::member ? Opcode::read_member
                     : node.op == Op::in     ? Opcode::read_in
                                             : Opcode::read_computed;
-  emit({op, out, ref, {}, node.index, cpp_type});
+  return {op, out, ref, {}, node.index, cpp_type};
+}
+
+/// Reads a var or field of a named entity, such as the player, once for a whole batch.
+std::optional<Operand> ExpressionCompiler::shared(std::uint32_t node) {
+  const Node& found = at(node);
+  if ((found.op != Op::var && found.op != Op::member) || found.operands.empty() ||
+      at(found.operands[0]).op != Op::used_entity) {
+    return std::nullopt;
+  }
+  Instruction read = reading({}, found, {Space::uses, at(found.operands[0]).index});
+  if (found.op == Op::member && !unit_.is_direct(unit_.library.types->classes[read.other].members[found.index])) {
+    return std::nullopt;
+  }
+  const auto same = std::find_if(unit_.shared.begin(), unit_.shared.end(), [&](const Instruction& other) {
+    return other.op == read.op && other.a == read.a && other.index == read.index;
+  });
+  read.out = {Space::shared, static_cast<std::uint32_t>(same - unit_.shared.begin())};
+  if (read.out.offset == max_shared) {
+    return std::nullopt;
+  }
+  if (same == unit_.shared.end()) {
+    unit_.shared.push_back(read);
+  }
+  read.other = found.op == Op::var ? no_index : read.other;
+  read.op = Opcode::read_shared;
+  emit(read);
+  return read.out;
 }
 
 void ExpressionCompiler::start(Operand out, std::uint32_t node, std::uint32_t free) {
@@ -288,14 +321,15 @@ void ExpressionCompiler::branch(std::uint32_t node, bool when, Label target, std
   } else if (found.op == Op::logical_and || found.op == Op::logical_or) {
     logic(node, when, target, free);
   } else if (is_comparison(found.op)) {
-    if (!compare_field(found, when, target, free)) {
+    if (!compare_age(found, when, target) && !compare_field(found, when, target, free)) {
       compare(found, std::nullopt, when, target, free);
     }
   } else if (found.op == Op::is_none) {
     unit_.out.test({Opcode::if_none, {}, value(found.operands[0], free)}, when, target);
   } else if (found.op == Op::was || (found.op == Op::in && reads_own(expression_, found))) {
-    const Opcode op = found.op == Op::was ? Opcode::if_was : Opcode::if_track;
-    unit_.out.test({op, {}, {}, {}, found.index, found.index}, when, target);
+    unit_.out.test(found.op == Op::was ? Instruction{Opcode::if_was, {}, {}, {}, found.index}
+                                       : unit_.track_test(found.index, found.index),
+                   when, target);
   } else if (const model::Expression* body = inlined(found)) {
     ExpressionCompiler inner(unit_, *body, on_fault_);
     inner.branch(inner.root(), when, target, free);
@@ -344,6 +378,26 @@ void ExpressionCompiler::compare(const Node& node, std::optional<Operand> first,
   } else {
     unit_.out.test({Opcode::if_less_int, {}, right, left}, !when, target);
   }
+}
+
+/// Compiles an order between `time_in_state` and a constant as one between flicks, which needs no division.
+bool ExpressionCompiler::compare_age(const Node& node, bool when, Label target) {
+  const auto bound = at(node.operands[0]).op == Op::time_in_state ? known(node.operands[1]) : std::nullopt;
+  if (!bound || node.op == Op::equal || node.op == Op::not_equal) {
+    return false;
+  }
+  const bool inclusive = node.op == Op::less_equal || node.op == Op::greater;
+  Flicks young = -1;
+  Flicks old = core::never - 1;
+  while (old - young > 1) {
+    const Flicks middle = young + (old - young) / 2;
+    const double seconds = core::to_seconds(middle);
+    ((inclusive ? seconds <= core::as_float(*bound) : seconds < core::as_float(*bound)) ? young : old) = middle;
+  }
+  const StateIndex state = at(node.operands[0]).index;
+  unit_.out.test({Opcode::if_younger, {}, unit_.out.constant(core::from_int(old)), unit_.entry_time_of(state), state},
+                 when == (node.op == Op::less || node.op == Op::less_equal), target);
+  return true;
 }
 
 /// Compiles an order between a field and a value as one instruction, if it can be put as `field < value`.

@@ -33,12 +33,14 @@ class ExpressionCompiler {
   void emit(const Instruction& instruction) { unit_.out.emit(instruction, on_fault_); }
   void start(Operand out, std::uint32_t node, std::uint32_t free);
   void link(Operand out, const model::Node& node, Operand first, std::uint32_t free);
-  void read(Operand out, const model::Node& node, Operand ref);
   void read_own(Operand out, std::uint32_t node, std::uint32_t free);
   void function(Operand out, const model::Node& node, std::uint32_t free);
   void event_field(Operand out, const model::Node& node);
   void logic(std::uint32_t node, bool when, Label target, std::uint32_t free);
   void compare(const model::Node& node, std::optional<Operand> first, bool when, Label target, std::uint32_t free);
+  bool compare_age(const model::Node& node, bool when, Label target);
+  std::optional<Operand> shared(std::uint32_t node);
+  Instruction reading(Operand out, const model::Node& node, Operand ref) const;
   bool compare_field(const model::Node& node, bool when, Label target, std::uint32_t free);
 
   Unit& unit_;

@@ -129,6 +129,9 @@ Layout lay_out(const model::Machine& machine, std::size_t lanes) {
   const Usage usage = share_out(machine, layout, model::root, {});
   layout.tracks.resize(usage.tracks);
   layout.timer_slots = usage.timers;
+  for (const StateLayout& state : layout.states) {
+    layout.ranks.push_back(static_cast<std::uint16_t>(state.rank));
+  }
 
   place_columns(machine, layout, 1);
   place_columns(machine, layout, std::clamp<std::size_t>(std::min(lanes, chunk_budget / layout.bytes), 2, max_lanes));

@@ -87,6 +87,7 @@ struct Layout {
   std::vector<std::size_t> vars;
   std::vector<Track> tracks;
   std::vector<StateLayout> states;
+  std::vector<std::uint16_t> ranks;  ///< Each state's StateLayout::rank, packed for the loop that switches on them.
 
   bool remembers = false;  ///< The machine uses `resumed` or `keep_time`, so states have a Visit and KeptTimers.
   bool has_immediates = false;

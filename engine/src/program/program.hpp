@@ -68,14 +68,16 @@ inline constexpr Address first_address = 3;
   X(read_member)                                                                                   \
   X(read_in)                                                                                       \
   X(read_computed)                                                                                 \
+  X(read_shared) /* read_var or read_member through a `uses`, once for all lanes */                \
   X(random)                                                                                        \
   X(random_int)                                                                                    \
   X(chance)                                                                                        \
-  X(perform)  /* performs[index]: a log, raise, send, cancel, spawn, despawn or pause */           \
-  X(if_track) /* jump if the track of state `index` holds a state from `index` to `other` */       \
+  X(perform)    /* performs[index]: a log, raise, send, cancel, spawn, despawn or pause */         \
+  X(if_track)   /* jump if the track of state `index` holds a state from `index` to `other` */     \
+  X(if_younger) /* jump if state `index`, entered at b, has been active for less than a flicks */  \
   X(if_was)                                                                                        \
   X(switch_child) /* go to tables[other + the rank of the active child of state `index`] */        \
-  X(enter)        /* state `index` becomes active, with no action run */                           \
+  X(enter)        /* state `index` becomes active; `other` is an Arrival */                        \
   X(leave)        /* it stops being active, and is marked as left */                               \
   X(start_timers)                                                                                  \
   X(stop_timers)                                                                                   \
@@ -101,13 +103,24 @@ enum class Opcode : std::uint8_t {
 
 enum class Reason : std::uint8_t { guard, no_trail, no_weight, holds, held, conflict };
 
+/// What entering a state does to its parent's trail.
+enum class Arrival : std::uint8_t {
+  same,   ///< Nothing: it is a region, or the child that has just been left.
+  first,  ///< Its parent has just been entered, so it is the whole trail.
+  other,  ///< It follows another child.
+  any,    ///< The runtime works it out, and clears the state's own trail too.
+};
+
 /// Leaving a state sets all its marks. Code that must know whether a state is left meanwhile clears its own first.
 inline constexpr std::uint32_t turn_mark = 1;
 inline constexpr std::uint32_t event_mark = 2;
 
 /// Registers and the row have a word for each lane; the other spaces have one for all.
-enum class Space : std::uint8_t { registers, row, constants, clock, uses };
-inline constexpr std::size_t space_count = 5;
+enum class Space : std::uint8_t { registers, row, constants, clock, uses, shared };
+inline constexpr std::size_t space_count = 6;
+
+/// The words of Space::shared. Each holds one value that is read through one `uses`, whichever instruction reads it.
+inline constexpr std::size_t max_shared = 16;
 
 /// Words between one register and the next; more than max_lanes, so that they fall into different cache sets.
 inline constexpr std::uint32_t register_stride = max_lanes + 8;
@@ -160,6 +173,7 @@ struct StateCode {
 struct TransitionCode {
   Address actions = exit_done;
   Address duration = exit_done;
+  Flicks length = 0;         ///< The duration, if it is a constant that cannot fault; else 0.
   Address fire = exit_done;  ///< Tries a timer's transition.
   std::vector<Address> weights;
 };
@@ -184,6 +198,11 @@ struct Program {
   std::vector<core::Location> sites;
   std::vector<Callee> callees;
   std::vector<Perform> performs;
+  /// What turns touch, for fetching ahead: offsets of columns, and the first and last byte in the object.
+  std::vector<Column> hot_columns;
+  std::size_t first_hot_byte = 0;
+  std::size_t last_hot_byte = 0;
+  bool touches_objects = false;
 
   Address turn = exit_done;       ///< The entity's whole update phase.
   Address round = exit_done;      ///< One round of settling.

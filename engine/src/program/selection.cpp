@@ -88,7 +88,7 @@ void Selector::first_enabled(Candidates candidates, std::uint32_t free,
       any_may_hold = true;
       const Label moves = unit_.out.label();
       for (const StateIndex target : transition.targets) {
-        unit_.out.test({Opcode::if_track, {}, {}, {}, target, target}, false, moves);
+        unit_.out.test(unit_.track_test(target, target), false, moves);
       }
       if (keeps_holds) {
         unit_.out.emit({Opcode::hold, {}, {}, {}, index});

@@ -16,13 +16,13 @@ void compile_search(Unit& unit, std::span<const StateIndex> children, std::span<
   const std::size_t half = children.size() / 2;
   if (children.size() <= 2) {
     for (std::size_t index = 0; index < children.size(); ++index) {
-      unit.out.test({Opcode::if_track, {}, {}, {}, children[index], children[index]}, true, labels[index]);
+      unit.out.test(unit.track_test(children[index], children[index]), true, labels[index]);
     }
     unit.out.go_to(otherwise);
     return;
   }
   const Label upper = unit.out.label();
-  unit.out.test({Opcode::if_track, {}, {}, {}, children[half], children.back()}, true, upper);
+  unit.out.test(unit.track_test(children[half], children.back()), true, upper);
   compile_search(unit, children.first(half), labels.first(half), otherwise);
   unit.out.place(upper);
   compile_search(unit, children.subspan(half), labels.subspan(half), otherwise);
@@ -48,7 +48,7 @@ void compile_switch(Unit& unit, StateIndex parent, const std::vector<StateIndex>
     for (std::size_t index = 0; index < children.size(); ++index) {
       unit.program.tables[table + unit.layout.states[children[index]].rank] = labels[index];
     }
-    unit.out.emit({Opcode::switch_child, {}, {}, {}, parent, table});
+    unit.out.emit({Opcode::switch_child, {}, unit.track_of(parent + 1), {}, parent, table});
   }
   for (std::size_t index = 0; index < children.size(); ++index) {
     unit.out.place(labels[index]);
@@ -153,23 +153,30 @@ void StepCompiler::compile_exit(StateIndex state, bool is_replaced, std::uint32_
   // A turn asks only whether a region, or a state with children, has been left.
   const bool marks = !left.children.empty() || unit_.machine.is_region(state);
   if (marks || !is_replaced) {
-    unit_.out.emit({Opcode::leave, {}, {}, {}, state});
+    unit_.out.emit({Opcode::leave, {}, unit_.track_of(state), {}, state});
   }
 }
 
-void StepCompiler::compile_enter(StateIndex state, StateIndex target, std::uint32_t free) {
+void StepCompiler::compile_enter(StateIndex state, StateIndex target, Arrival arrival, std::uint32_t free) {
   const model::State& entered = unit_.machine.states[state];
-  unit_.out.emit({Opcode::enter, {}, {}, {}, state});
+  const Column trail = unit_.layout.states[entered.parent].trail;
+  // Its own trail need not be cleared if its first child replaces that before anything looks.
+  const bool must_clear =
+      unit_.layout.states[state].trail.width > sizeof(Word) ||
+      (!entered.children.empty() && (enters_[state].reads_states || !unit_.layout.states[state].timers.empty()));
+  arrival = must_clear || trail.width > sizeof(Word) ? Arrival::any : trail.width == 0 ? Arrival::same : arrival;
+  unit_.out.emit({Opcode::enter, unit_.entry_time_of(state), unit_.track_of(state), row_at(trail.offset), state,
+                  static_cast<std::uint32_t>(arrival)});
   compile_actions(unit_, entered.enter, free);
   if (!unit_.layout.states[state].timers.empty()) {
     unit_.out.emit({Opcode::start_timers, {}, {}, {}, state});
   }
   if (entered.has_regions) {
     for (const StateIndex region : entered.children) {
-      compile_enter(region, target, free);
+      compile_enter(region, target, Arrival::same, free);
     }
   } else if (!entered.children.empty()) {
-    compile_enter(child_to_enter(state, target), target, free);
+    compile_enter(child_to_enter(state, target), target, Arrival::first, free);
   }
 }
 
@@ -204,7 +211,7 @@ StepCompiler::Outcome StepCompiler::take(TransitionIndex index, std::uint32_t fr
   } else {
     compile_exit(route->left, !consequences_of(unit_, transition.actions).reads_states, free);
     compile_actions(unit_, transition.actions, free);
-    compile_enter(route->entered, route->target, free);
+    compile_enter(route->entered, route->target, route->entered == route->left ? Arrival::same : Arrival::other, free);
     if (needs_review(*route, unit_.layout.states[transition.source].busy)) {
       unit_.out.emit({Opcode::review_sleep});
     }

@@ -49,7 +49,7 @@ class StepCompiler {
   Consequences entering(StateIndex state, StateIndex target) const;
   bool needs_review(const Route& route, bool is_awake) const;
   void compile_exit(StateIndex state, bool is_replaced, std::uint32_t free);
-  void compile_enter(StateIndex state, StateIndex target, std::uint32_t free);
+  void compile_enter(StateIndex state, StateIndex target, Arrival arrival, std::uint32_t free);
 
   Unit& unit_;
   std::vector<Consequences> exits_;   ///< Of leaving a state, with whichever descendants are active.

@@ -7,6 +7,8 @@
 
 namespace stance::program {
 
+inline Operand row_at(std::size_t column) { return {Space::row, static_cast<std::uint32_t>(column / sizeof(Word))}; }
+
 struct Unit {
   const model::Library& library;
   const model::Machine& machine;
@@ -23,12 +25,20 @@ struct Unit {
   /// An action that is compiled in several places has one entry in Program::performs.
   std::unordered_map<const model::Action*, Performed> performed = {};
 
+  /// The instructions that fill the words of Space::shared.
+  std::vector<Instruction> shared = {};
+
+  Operand track_of(StateIndex state) const { return row_at(layout.tracks[layout.states[state].track].state); }
+  Operand entry_time_of(StateIndex state) const { return row_at(layout.tracks[layout.states[state].track].entered); }
+  /// Tests whether the track of `first` holds a state from `first` to `last`.
+  Instruction track_test(StateIndex first, StateIndex last) const {
+    return {Opcode::if_track, {}, track_of(first), {}, first, last};
+  }
+
   bool traced() const { return program.variant == Variant::traced; }
   const core::CppType& cpp_type() const { return library.types->classes[machine.cpp_type]; }
   /// Whether instructions may reach into the object for this member, without its accessors.
   bool is_direct(const core::Member& member) const { return member.storage != core::Storage::none && !traced(); }
 };
-
-inline Operand row_at(std::size_t column) { return {Space::row, static_cast<std::uint32_t>(column / sizeof(Word))}; }
 
 }  // namespace stance::program

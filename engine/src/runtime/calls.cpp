@@ -43,6 +43,7 @@ std::optional<std::string> invoke(Worker& worker, Chunk& chunk, const program::C
   call.callable = callee.thunk->callable.get();
   call.objects = chunk.objects;
   call.context = &context;
+  detail::ContextAccess::set_lane(context, call.lanes[call.next]);
   const Context* const outer = std::exchange(worker.calling, &context);
   std::optional<std::string> thrown;
   try {
@@ -52,6 +53,9 @@ std::optional<std::string> invoke(Worker& worker, Chunk& chunk, const program::C
       callee.thunk->invoke(call);
     }
   } catch (...) {
+    const std::uint16_t* const lanes = call.lanes;
+    call.next = static_cast<std::size_t>(
+        std::find(lanes + call.next, lanes + call.count, detail::ContextAccess::lane(context)) - lanes);
     thrown = describe_exception(callee.function != nullptr ? callee.function->name + "()" : callee.member->name);
   }
   worker.calling = outer;

@@ -1,10 +1,11 @@
 #include "runtime/chunk.hpp"
 
-#include <bit>
+#include "runtime/pool.hpp"
 
 namespace stance::runtime {
 
 Agenda& Chunk::open_agenda() {
+  pool->has_agendas.store(true, std::memory_order_relaxed);
   agenda = std::make_unique<Agenda>(layout->lanes);
   return *agenda;
 }
@@ -42,24 +43,6 @@ std::uint32_t take_due(Chunk& chunk, Flicks time, std::uint16_t* lanes) {
     earliest = std::min(earliest, least);
   }
   chunk.wake = earliest;
-  return count;
-}
-
-std::uint32_t list_lanes(const LaneSet& set, std::uint16_t* lanes) {
-  std::uint32_t count = 0;
-  for (std::uint32_t word = 0; word < set.size(); ++word) {
-    if (set[word] == ~std::uint64_t{0}) {
-      std::uint16_t* const run = lanes + count;
-      for (std::uint16_t bit = 0; bit < 64; ++bit) {
-        run[bit] = static_cast<std::uint16_t>(word * 64 + bit);
-      }
-      count += 64;
-      continue;
-    }
-    for (std::uint64_t rest = set[word]; rest != 0; rest &= rest - 1) {
-      lanes[count++] = static_cast<std::uint16_t>(word * 64 + static_cast<std::uint32_t>(std::countr_zero(rest)));
-    }
-  }
   return count;
 }
 

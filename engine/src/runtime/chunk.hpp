@@ -20,6 +20,13 @@ using program::max_lanes;
 
 struct Pool;
 
+/// Asks for the cache line of an address, which need not be valid.
+inline void fetch([[maybe_unused]] const void* address) {
+#ifdef __GNUC__
+  __builtin_prefetch(address);
+#endif
+}
+
 /// The low bits of an entity's tag. The rest is the N of its name, MACHINE#N.
 namespace flag {
 inline constexpr Word gone = 1U << 0U;  ///< Its row waits to be squeezed out.
@@ -180,8 +187,5 @@ void for_each_active(const model::Machine& machine, Row row, StateIndex state, c
 
 /// Takes the lanes whose wake time is at most `time` off the agenda, and writes them to `lanes` in order.
 std::uint32_t take_due(Chunk& chunk, Flicks time, std::uint16_t* lanes);
-
-/// Writes the members of `set` to `lanes` in order, and returns how many they are.
-std::uint32_t list_lanes(const LaneSet& set, std::uint16_t* lanes);
 
 }  // namespace stance::runtime

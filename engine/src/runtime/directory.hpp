@@ -30,6 +30,13 @@ class Directory {
     return Word{(at(slot).generation - 1) | 1U} << 32U | slot;
   }
 
+  /// Ahead of find().
+  void fetch(Word ref) const {
+    if (const Entity entity = detail::to_entity(ref); entity.index < size_) {
+      runtime::fetch(&at(entity.index));
+    }
+  }
+
   void add(Row row);
   void moved_to(Row row) { at(row.slot()).place = row.chunk->id * max_lanes + row.lane; }
   /// Makes its handles stale.

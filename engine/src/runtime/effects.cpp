@@ -1,6 +1,9 @@
 #include <algorithm>
+#include <span>
+#include <utility>
 
 #include "runtime/engine.hpp"
+#include "runtime/lookahead.hpp"
 
 namespace stance::runtime {
 
@@ -14,6 +17,24 @@ void Engine::send(Row to, const Event& event, Flicks due) {
       sender && std::binary_search(sender.layout().cancelled.begin(), sender.layout().cancelled.end(), event.index);
   to.wake_by(wake_for(due, post.next_order()));
   post.add(to, event, due, may_cancel ? sender : Row{});
+}
+
+void Engine::empty_outbox() {
+  const std::span letters(outbox_.data(), std::exchange(outbox_size_, 0));
+  for (Letter& letter : letters) {
+    letter.row = directory.find(letter.to);
+    if (letter.row) {
+      fetch_recipient(letter.row);
+    }
+  }
+  for (const Letter& letter : letters) {
+    if (letter.row) {
+      fetch(post.first(letter.row));
+    }
+  }
+  for (const Letter& letter : letters) {
+    send(letter.row, letter.event, letter.due);
+  }
 }
 
 void Engine::cancel(Row sender, model::EventIndex event) {
@@ -39,8 +60,19 @@ void Engine::drop_events(Row row) {
 
 void Engine::apply(const Effect& effect) {
   switch (effect.kind) {
-    case Effect::Kind::message: send(directory.find(effect.target), effect.event, effect.due); break;
+    case Effect::Kind::message: {
+      Letter& letter = outbox_[outbox_size_++];
+      letter.to = effect.target;
+      letter.due = effect.due;
+      letter.event = effect.event;
+      directory.fetch(letter.to);
+      if (outbox_size_ == outbox_.size() || !ticking) {
+        empty_outbox();
+      }
+      break;
+    }
     case Effect::Kind::broadcast:
+      empty_outbox();
       messages.release(effect.target);
       pools[effect.index]->for_each([&](Row to) {
         if (to != effect.from) {
@@ -49,7 +81,10 @@ void Engine::apply(const Effect& effect) {
         }
       });
       break;
-    case Effect::Kind::cancel: cancel(effect.from, effect.index); break;
+    case Effect::Kind::cancel:
+      empty_outbox();
+      cancel(effect.from, effect.index);
+      break;
     case Effect::Kind::spawn: {
       Addition& addition = additions.push();
       addition.existing = 0;

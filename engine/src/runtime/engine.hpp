@@ -203,12 +203,24 @@ class Engine {
 
   void bury(Row row);
   void add_waiting(const Addition& addition);
+  void empty_outbox();
   void cancel(Row sender, model::EventIndex event);
   void carry_out(const Effect& request);
   void carry_out_requests();
   void wake_halted();
   void tidy_up();
   void sweep_strings();
+
+  /// A message is never delivered in the tick that sends it, so it can wait here and be filed with many others, whose
+  /// recipients are fetched ahead. It is empty between ticks.
+  struct Letter {
+    Word to = 0;
+    Flicks due = 0;
+    Row row;
+    Event event;
+  };
+  std::array<Letter, 64> outbox_;
+  std::size_t outbox_size_ = 0;
 
   bool untidy_ = false;
   std::vector<Word> halted_;

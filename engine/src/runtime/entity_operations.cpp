@@ -1,6 +1,7 @@
 // The instructions that touch C++ objects, events and other entities.
 #include <cmath>
 #include <cstring>
+#include <utility>
 
 #include "runtime/calls.hpp"
 #include "runtime/engine.hpp"
@@ -34,6 +35,16 @@ class Field {
     return true;
   }
 
+  /// A sum nearly always fits, and checking that is cheaper than clamping.
+  void add(std::size_t lane, Word amount) const {
+    const Word sum = load(lane) + amount;
+    auto value = static_cast<T>(sum);
+    if (detail::widen(value) != sum) [[unlikely]] {
+      value = detail::narrow<T>(sum);
+    }
+    std::memcpy(address(lane), &value, sizeof(T));
+  }
+
  private:
   std::byte* address(std::size_t lane) const { return static_cast<std::byte*>(objects_[lane]) + offset_; }
 
@@ -65,41 +76,52 @@ auto load_field(const Step& step, Frame& frame) {
   };
 }
 
-template <class T, bool Adds>
-auto store_field(const Step& step, Frame& frame) {
-  const Field<T> field(step, frame);
-  const Input a = input(frame, step.instruction.a);
-  if constexpr (std::is_floating_point_v<T>) {
-    return [&step, &frame, next = step.next, field, a](std::size_t lane) {
-      const Word value = Adds ? core::from_float(core::as_float(field.load(lane)) + a.floating(lane)) : a[lane];
-      return field.store(lane, value) ? next : fail(step, frame, lane, not_finite_message);
-    };
+template <bool IsConstant>
+auto operand_a(const Step& step, const Frame& frame) {
+  if constexpr (IsConstant) {
+    return Fixed{step.fixed};
   } else {
-    return [field, a](std::size_t lane) { field.store(lane, Adds ? field.load(lane) + a[lane] : a[lane]); };
+    return input(frame, step.instruction.a);
   }
 }
 
-template <class T>
+template <class T, bool IsConstant, bool Adds>
+auto store_field(const Step& step, Frame& frame) {
+  const Field<T> field(step, frame);
+  const auto a = operand_a<IsConstant>(step, frame);
+  if constexpr (std::is_floating_point_v<T>) {
+    return [&step, &frame, next = step.next, field, a](std::size_t lane) {
+      const Word value = Adds ? core::from_float(core::as_float(field.load(lane)) + core::as_float(a[lane])) : a[lane];
+      return field.store(lane, value) ? next : fail(step, frame, lane, not_finite_message);
+    };
+  } else if constexpr (Adds) {
+    return [field, a](std::size_t lane) { field.add(lane, a[lane]); };
+  } else {
+    return [field, a](std::size_t lane) { field.store(lane, a[lane]); };
+  }
+}
+
+template <class T, bool IsConstant>
 auto field_less(const Step& step, Frame& frame) {
-  return [field = Field<T>(step, frame), a = input(frame, step.instruction.a)](std::size_t lane) {
+  return [field = Field<T>(step, frame), a = operand_a<IsConstant>(step, frame)](std::size_t lane) {
     if constexpr (std::is_floating_point_v<T>) {
-      return core::as_float(field.load(lane)) < a.floating(lane);
+      return core::as_float(field.load(lane)) < core::as_float(a[lane]);
     } else {
-      return core::as_int(field.load(lane)) < a.integer(lane);
+      return core::as_int(field.load(lane)) < core::as_int(a[lane]);
     }
   };
 }
 
-template <class T>
+template <class T, bool IsConstant>
 Operation field_operation(program::Opcode op) {
   const bool adds = op == program::Opcode::add_to_field;
   if (op == program::Opcode::load_field || op == program::Opcode::if_field_less) {
-    return op == program::Opcode::load_field ? plain<load_field<T>> : test<field_less<T>>;
+    return op == program::Opcode::load_field ? plain<load_field<T>> : test<field_less<T, IsConstant>>;
   }
   if constexpr (std::is_floating_point_v<T>) {
-    return adds ? routed<store_field<T, true>> : routed<store_field<T, false>>;
+    return adds ? routed<store_field<T, IsConstant, true>> : routed<store_field<T, IsConstant, false>>;
   } else {
-    return adds ? plain<store_field<T, true>> : plain<store_field<T, false>>;
+    return adds ? plain<store_field<T, IsConstant, true>> : plain<store_field<T, IsConstant, false>>;
   }
 }
 
@@ -239,6 +261,8 @@ Reading read_other(const Step& step, const Frame& frame, std::size_t lane, Word 
   }
   const std::uint32_t index = step.instruction.index;
   switch (step.instruction.op) {
+    case program::Opcode::read_shared:
+      return step.instruction.other == no_index ? Reading{row.var(index)} : read_member(step, frame, lane, row);
     case program::Opcode::read_var: return {row.var(index)};
     case program::Opcode::read_in: return {row.in(index) ? 1 : 0};
     case program::Opcode::read_member: return read_member(step, frame, lane, row);
@@ -266,6 +290,25 @@ auto read_through(const Step& step, Frame& frame) {
       };
 }
 
+/// Returns whether it could be read. The fault is `lane`'s.
+bool read_shared(const Step& step, Frame& frame, std::size_t lane) {
+  const auto value = read_other(step, frame, lane, frame.code->uses[step.instruction.a.offset]).value;
+  frame.shared[step.instruction.out.offset] = value.value_or(0);
+  return value.has_value();
+}
+
+const Step* read_shared_one(const Step& step, Frame& frame) {
+  return read_shared(step, frame, frame.lane) ? step.next : frame.is_lost() ? frame.failed() : step.jump;
+}
+
+void read_shared_many(const Step& step, Batch& batch) {
+  if (!read_shared(step, batch.frame, batch.current.items[0])) {
+    std::for_each(batch.current.begin() + 1, batch.current.end(),
+                  [&](std::uint16_t lane) { read_shared(step, batch.frame, lane); });
+    batch.divert(step.jump, std::exchange(batch.current, batch.frame.worker->take_list()));
+  }
+}
+
 }  // namespace
 
 Operation entity_operation(const program::Instruction& instruction) {
@@ -275,8 +318,11 @@ Operation entity_operation(const program::Instruction& instruction) {
     case Opcode::store_field:
     case Opcode::add_to_field:
     case Opcode::if_field_less:
-      return with_storage(instruction.storage,
-                          [&](auto sample) { return field_operation<decltype(sample)>(instruction.op); });
+      return with_storage(instruction.storage, [&](auto sample) {
+        return instruction.a.space == program::Space::constants
+                   ? field_operation<decltype(sample), true>(instruction.op)
+                   : field_operation<decltype(sample), false>(instruction.op);
+      });
     case Opcode::call: return {call_one, call_many};
     case Opcode::self: return plain<from_actor<own_ref>>;
     case Opcode::sender: return plain<from_actor<event_sender>>;
@@ -285,6 +331,7 @@ Operation entity_operation(const program::Instruction& instruction) {
     case Opcode::count: return plain<from_actor<population_of>>;
     case Opcode::if_none: return test<ref_is_none>;
     case Opcode::as: return plain<ref_as>;
+    case Opcode::read_shared: return {read_shared_one, read_shared_many};
     case Opcode::read_var:
     case Opcode::read_member:
     case Opcode::read_in:

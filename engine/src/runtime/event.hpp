@@ -16,6 +16,19 @@ using core::Word;
 /// The values of a `with`. The first few lie within it, and the rest in memory that is kept as it is assigned anew.
 class Payload {
  public:
+  Payload() = default;
+  Payload(const Payload&) = default;
+  Payload(Payload&&) noexcept = default;
+  Payload& operator=(Payload&&) noexcept = default;
+  /// Words past the size of the payload mean nothing, so a short one need not touch the rest.
+  Payload& operator=(const Payload& other) {
+    first_ = other.first_;
+    if (!other.rest_.empty()) {
+      rest_ = other.rest_;
+    }
+    return *this;
+  }
+
   void resize(std::size_t size) { rest_.resize(size > first_.size() ? size - first_.size() : 0); }
   Word& operator[](std::size_t index) { return index < first_.size() ? first_[index] : rest_[index - first_.size()]; }
   Word operator[](std::size_t index) const {

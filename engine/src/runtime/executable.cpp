@@ -4,8 +4,8 @@
 
 namespace stance::runtime {
 
-std::unique_ptr<Executable> make_executable(program::Program program, const model::Machine* machine, core::Word* uses,
-                                            Strings& strings) {
+std::unique_ptr<Executable> make_executable(program::Program program, const model::Machine* machine,
+                                            const program::Layout* layout, core::Word* uses, Strings& strings) {
   auto code = std::make_unique<Executable>();
   for (const auto& text : program.strings) {
     program.constants[text.first] = strings.intern(text.second);
@@ -15,8 +15,11 @@ std::unique_ptr<Executable> make_executable(program::Program program, const mode
     const program::Instruction& instruction = program.code[address];
     Operation operation = value_operation(instruction);
     operation = operation.one != nullptr ? operation : entity_operation(instruction);
-    operation = operation.one != nullptr ? operation : state_operation(instruction, machine);
-    code->steps[address] = {operation.one, code->at(instruction.next), code->at(instruction.jump), instruction,
+    operation = operation.one != nullptr ? operation : state_operation(instruction);
+    const Word fixed = instruction.op == program::Opcode::enter           ? layout->ranks[instruction.index]
+                       : instruction.a.space == program::Space::constants ? program.constants[instruction.a.offset]
+                                                                          : 0;
+    code->steps[address] = {operation.one, code->at(instruction.next), code->at(instruction.jump), fixed, instruction,
                             operation.many};
   }
   code->program = std::move(program);

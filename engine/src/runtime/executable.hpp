@@ -22,6 +22,7 @@ struct Step {
   RunOne one = nullptr;
   const Step* next = nullptr;
   const Step* jump = nullptr;
+  core::Word fixed = 0;  ///< The value of `a`, if that is a constant; for `enter`, the state's rank.
   program::Instruction instruction;
   RunMany many = nullptr;
 };
@@ -36,7 +37,7 @@ struct Executable {
   bool traced() const { return program.variant == program::Variant::traced; }
 };
 
-std::unique_ptr<Executable> make_executable(program::Program program, const model::Machine* machine, core::Word* uses,
-                                            Strings& strings);
+std::unique_ptr<Executable> make_executable(program::Program program, const model::Machine* machine,
+                                            const program::Layout* layout, core::Word* uses, Strings& strings);
 
 }  // namespace stance::runtime

@@ -1,6 +1,7 @@
 #include "runtime/frame.hpp"
 
 #include <algorithm>
+#include <bit>
 
 namespace stance::runtime {
 namespace {
@@ -41,6 +42,25 @@ Address run(const Actor& actor, Address routine) {
   }
   Frame frame(actor, registers_of(actor) - actor.lane);
   return run_frame(frame, routine);
+}
+
+void run_turns(Worker& worker, Chunk& chunk) {
+  const Executable& code = *chunk.pool->usual;
+  Frame frame({{&chunk, 0}, &worker, &code}, nullptr);
+  Word* const registers = registers_of(frame);
+  for (std::uint32_t first = 0; first < chunk.size; first += 64) {
+    for (std::uint64_t rest = chunk.awake[first / 64]; rest != 0; rest &= rest - 1) {
+      frame.lane = first + static_cast<std::uint32_t>(std::countr_zero(rest));
+      frame.spaces[static_cast<std::size_t>(program::Space::registers)] = registers - frame.lane;
+      // An entity before it may have detached it.
+      if (chunk.watched == 0 && frame.is_awake()) [[likely]] {
+        run_frame(frame, code.program.turn);
+      } else {
+        const Actor actor = actor_of(worker, {&chunk, frame.lane});
+        run(actor, actor.code->program.turn);
+      }
+    }
+  }
 }
 
 std::optional<Word> evaluate(const Actor& actor, Address routine, Row culprit) {
@@ -93,7 +113,7 @@ void Batch::divert_one(const Step* to, std::uint16_t lane) {
   divert(to, one);
 }
 
-Lanes Batch::run(Address routine, Lanes lanes) {
+Lanes Batch::run(Address routine, Lanes lanes, Lookahead* lookahead) {
   std::vector<Parked>& parked = frame.worker->parked;
   const Step* const first = frame.code->at(program::first_address);
   again_ = frame.worker->take_list();
@@ -103,6 +123,9 @@ Lanes Batch::run(Address routine, Lanes lanes) {
     current = parked.back().lanes;
     parked.pop_back();
     do {
+      if (lookahead != nullptr) {
+        lookahead->advance(current.size);
+      }
       step->many(*step, *this);
       step = step->next;
     } while (current.size > 0 && step >= first && (parked.size() == first_parked_ || step < parked.back().step));

@@ -3,6 +3,7 @@
 
 #include <optional>
 
+#include "runtime/lookahead.hpp"
 #include "runtime/worker.hpp"
 
 namespace stance::runtime {
@@ -11,13 +12,17 @@ using program::Address;
 
 /// What a routine runs on. In a batch, `lane` means nothing.
 struct Frame : Actor {
-  std::array<Word*, program::space_count> spaces{};
+  std::array<Word*, program::space_count> spaces;
+  std::array<Word, program::max_shared> shared;  ///< Written before it is read.
   Row culprit;  ///< If another entity reads this one's computed value: that entity, whose faults these are.
 
   Frame(const Actor& actor, Word* registers) : Actor(actor) {
     auto* const constants = const_cast<Word*>(code->program.constants.data());  // Never an instruction's `out`.
-    spaces = {registers, chunk->column<Word>(0), constants, worker->clock.data(), code->uses};
+    spaces = {registers, chunk->column<Word>(0), constants, worker->clock.data(), code->uses, shared.data()};
   }
+
+  Frame(const Frame&) = delete;
+  Frame& operator=(const Frame&) = delete;
 
   const Step* failed() const { return code->at(program::exit_failed); }
   void report(const Step& step, std::size_t at, std::string_view message) const;
@@ -25,6 +30,9 @@ struct Frame : Actor {
 
 /// Runs a routine for one entity, and returns the exit by which it left.
 Address run(const Actor& actor, Address routine);
+
+/// Runs the turns of the chunk's entities that are awake, in order.
+void run_turns(Worker& worker, Chunk& chunk);
 
 /// Runs an expression's routine. If it faults, that has been reported.
 std::optional<Word> evaluate(const Actor& actor, Address routine, Row culprit = {});
@@ -37,7 +45,7 @@ class Batch {
   explicit Batch(const Actor& actor);
 
   /// Takes over `lanes`, and returns those that left by exit_again, in a list that the caller gives back.
-  Lanes run(Address routine, Lanes lanes);
+  Lanes run(Address routine, Lanes lanes, Lookahead* lookahead = nullptr);
 
   /// Takes over `lanes`, which go on at `to`.
   void divert(const Step* to, Lanes lanes);

@@ -17,6 +17,7 @@ void ObjectStore::grow(const detail::ClassSpec& type) {
 }
 
 void* ObjectStore::create(const detail::ClassSpec& type) {
+  has_reused_ |= !free_.empty();
   if (free_.empty()) {
     if (fresh_count_ == 0) {
       grow(type);

@@ -13,6 +13,8 @@ class ObjectStore {
   /// Lets an exception of the constructor through.
   void* create(const detail::ClassSpec& type);
   void destroy(const detail::ClassSpec& type, void* object);
+  /// Whether an object has taken the place of another, so that they no longer lie in the order made.
+  bool has_reused() const { return has_reused_; }
 
  private:
   void grow(const detail::ClassSpec& type);
@@ -21,6 +23,7 @@ class ObjectStore {
   std::byte* fresh_ = nullptr;
   std::size_t fresh_count_ = 0;
   std::vector<void*> free_;
+  bool has_reused_ = false;
 };
 
 }  // namespace stance::runtime

@@ -9,6 +9,12 @@
 
 #include "runtime/frame.hpp"
 
+#ifdef __GNUC__
+#define STANCE_UNROLL _Pragma("GCC unroll 4")
+#else
+#define STANCE_UNROLL
+#endif
+
 namespace stance::runtime {
 
 struct Operation {
@@ -19,13 +25,26 @@ struct Operation {
 /// Each gives an empty Operation for an instruction of the others.
 Operation value_operation(const program::Instruction& instruction);
 Operation entity_operation(const program::Instruction& instruction);
-Operation state_operation(const program::Instruction& instruction, const model::Machine* machine);
+Operation state_operation(const program::Instruction& instruction);
 
 struct Input : detail::Argument {
   Word operator[](std::size_t lane) const { return words[lane & mask]; }
   std::int64_t integer(std::size_t lane) const { return core::as_int((*this)[lane]); }
   double floating(std::size_t lane) const { return core::as_float((*this)[lane]); }
 };
+
+/// An Input that is known to be a constant.
+struct Fixed {
+  Word value = 0;
+
+  Word operator[](std::size_t /*lane*/) const { return value; }
+};
+
+/// A column that an operand points to.
+template <class T>
+T* column_at(const Frame& frame, program::Operand operand) {
+  return frame.chunk->column<T>(operand.offset * sizeof(Word));
+}
 
 inline Word* output(const Frame& frame, program::Operand operand) {
   return frame.spaces[static_cast<std::size_t>(operand.space)] + operand.offset;
@@ -35,60 +54,80 @@ inline Input input(const Frame& frame, program::Operand operand) {
   return {{output(frame, operand), operand.space <= program::Space::row ? ~std::size_t{0} : 0}};
 }
 
+template <auto Define>
+const Step* plain_one(const Step& step, Frame& frame) {
+  Define(step, frame)(frame.lane);
+  return step.next;
+}
+
+template <auto Define>
+void plain_many(const Step& step, Batch& batch) {
+  auto act = Define(step, batch.frame);
+  const Lanes lanes = batch.current;
+  STANCE_UNROLL
+  for (const std::uint16_t lane : lanes) {
+    act(lane);
+  }
+}
+
 /// The lambda returns nothing, and every lane goes on.
 template <auto Define>
-inline constexpr Operation plain{[](const Step& step, Frame& frame) {
-                                   Define(step, frame)(frame.lane);
-                                   return step.next;
-                                 },
-                                 [](const Step& step, Batch& batch) {
-                                   auto act = Define(step, batch.frame);
-                                   for (const std::uint16_t lane : Lanes(batch.current)) {
-                                     act(lane);
-                                   }
-                                 }};
+inline constexpr Operation plain{plain_one<Define>, plain_many<Define>};
 
-/// The lambda returns whether to jump. A batch writes each lane to both lists and advances one, so that it has no
-/// branch to mispredict.
 template <auto Define>
-inline constexpr Operation test{
-    [](const Step& step, Frame& frame) { return Define(step, frame)(frame.lane) ? step.jump : step.next; },
-    [](const Step& step, Batch& batch) {
-      auto holds = Define(step, batch.frame);
-      const Lanes lanes = batch.current;
-      std::uint16_t* const jumping = batch.frame.worker->take_list().items;
-      std::size_t jumps = 0;
-      for (std::size_t at = 0; at < lanes.size; ++at) {
-        const std::uint16_t lane = lanes.items[at];
-        lanes.items[at - jumps] = lane;
-        jumping[jumps] = lane;
-        jumps += static_cast<std::size_t>(holds(lane));
-      }
-      batch.current.size -= static_cast<std::uint32_t>(jumps);
-      batch.divert(step.jump, {jumping, static_cast<std::uint32_t>(jumps)});
-    }};
+const Step* test_one(const Step& step, Frame& frame) {
+  return Define(step, frame)(frame.lane) ? step.jump : step.next;
+}
+
+/// Writes each lane to both lists and advances one, so that there is no branch to mispredict.
+template <auto Define>
+void test_many(const Step& step, Batch& batch) {
+  auto holds = Define(step, batch.frame);
+  const Lanes lanes = batch.current;
+  std::uint16_t* const jumping = batch.frame.worker->take_list().items;
+  std::uint16_t* staying = lanes.items;
+  std::size_t jumps = 0;
+  STANCE_UNROLL
+  for (const std::uint16_t lane : lanes) {
+    const auto holding = static_cast<std::size_t>(holds(lane));
+    *(staying++ - jumps) = lane;
+    jumping[jumps] = lane;
+    jumps += holding;
+  }
+  batch.current.size -= static_cast<std::uint32_t>(jumps);
+  batch.divert(step.jump, {jumping, static_cast<std::uint32_t>(jumps)});
+}
+
+/// The lambda returns whether to jump.
+template <auto Define>
+inline constexpr Operation test{test_one<Define>, test_many<Define>};
+
+template <auto Define>
+const Step* routed_one(const Step& step, Frame& frame) {
+  const Step* const to = Define(step, frame)(frame.lane);
+  return frame.is_lost() ? frame.failed() : to;
+}
+
+template <auto Define>
+void routed_many(const Step& step, Batch& batch) {
+  auto route = Define(step, batch.frame);
+  const Lanes lanes = batch.current;
+  const Step* const next = step.next;
+  std::uint32_t kept = 0;
+  for (const std::uint16_t lane : lanes) {
+    const Step* const to = route(lane);
+    if (to == next) [[likely]] {
+      lanes.items[kept++] = lane;
+    } else {
+      batch.divert_one(to, lane);
+    }
+  }
+  batch.current.size = kept;
+}
 
 /// The lambda returns the step at which the lane goes on, which is nearly always `next`.
 template <auto Define>
-inline constexpr Operation routed{[](const Step& step, Frame& frame) -> const Step* {
-                                    const Step* const to = Define(step, frame)(frame.lane);
-                                    return frame.is_lost() ? frame.failed() : to;
-                                  },
-                                  [](const Step& step, Batch& batch) {
-                                    auto route = Define(step, batch.frame);
-                                    const Lanes lanes = batch.current;
-                                    const Step* const next = step.next;
-                                    std::uint32_t kept = 0;
-                                    for (const std::uint16_t lane : lanes) {
-                                      const Step* const to = route(lane);
-                                      if (to == next) [[likely]] {
-                                        lanes.items[kept++] = lane;
-                                      } else {
-                                        batch.divert_one(to, lane);
-                                      }
-                                    }
-                                    batch.current.size = kept;
-                                  }};
+inline constexpr Operation routed{routed_one<Define>, routed_many<Define>};
 
 /// Reports a fault, and gives the step at which the lane then goes on.
 inline const Step* fail(const Step& step, const Frame& frame, std::size_t lane, std::string_view message) {

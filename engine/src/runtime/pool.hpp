@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <atomic>
 #include <memory>
 #include <vector>
 
@@ -17,8 +18,9 @@ struct Pool {
   bool batches_turns = false;
   bool batches_settling = false;
   bool paused = false;
-  const Executable* usual = nullptr;   ///< The variant that the observers call for.
-  const Executable* traced = nullptr;  ///< For watched entities, while there are any.
+  std::atomic<bool> has_agendas = false;  ///< Any thread of a batch may open the first.
+  const Executable* usual = nullptr;      ///< The variant that the observers call for.
+  const Executable* traced = nullptr;     ///< For watched entities, while there are any.
   std::size_t live = 0;
   std::size_t gone = 0;  ///< Rows that wait to be squeezed out.
   std::uint64_t ever_added = 0;

@@ -39,6 +39,17 @@ class Post {
   }
   void remove_first(Row row) { remove(row, row.entry().inbox); }
 
+  /// Fetch ahead a message, or the one that may follow it; each takes no_index too.
+  void fetch_message(std::uint32_t index) const {
+    if (index != no_index) {
+      fetch(&messages_[index]);
+      fetch(&messages_[index].event.fields);
+    }
+  }
+  void fetch_follower(std::uint32_t index) const {
+    fetch_message(index != no_index ? messages_[index].child : no_index);
+  }
+
   /// These return how many messages they removed.
   std::size_t remove_all(Row row);
   std::size_t cancel(Row sender, const std::function<bool(const Message&)>& is_wanted);

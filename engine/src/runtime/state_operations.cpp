@@ -1,6 +1,7 @@
 // The instructions that read and change which states are active.
 #include "program/geometry.hpp"
 #include "runtime/engine.hpp"
+#include "runtime/lane_lists.hpp"
 #include "runtime/operation.hpp"
 #include "runtime/perform.hpp"
 #include "runtime/settle.hpp"
@@ -13,26 +14,22 @@ namespace {
 
 using program::Instruction;
 
-const program::Track& track_of(const Frame& frame, StateIndex state) {
-  return frame.layout().tracks[frame.layout().states[state].track];
-}
-
-std::uint16_t* track_column(const Frame& frame, StateIndex state) {
-  return frame.chunk->column<std::uint16_t>(track_of(frame, state).state);
-}
-
 auto time_in_state(const Step& step, Frame& frame) {
   return [out = output(frame, step.instruction.out), now = frame.worker->now,
-          entered = frame.chunk->column<Flicks>(track_of(frame, step.instruction.index).entered)](std::size_t lane) {
+          entered = &frame.at_lane(0).entered(step.instruction.index)](std::size_t lane) {
     out[lane] = core::from_float(core::to_seconds(now - entered[lane]));
   };
 }
 
+auto is_younger(const Step& step, Frame& frame) {
+  return [entered = column_at<Flicks>(frame, step.instruction.b),
+          since = frame.worker->now - core::as_int(step.fixed)](std::size_t lane) { return entered[lane] > since; };
+}
+
 auto track_holds(const Step& step, Frame& frame) {
   const StateIndex first = step.instruction.index;
-  return [track = track_column(frame, first), first, span = step.instruction.other - first](std::size_t lane) {
-    return track[lane] - first <= span;
-  };
+  return [track = column_at<std::uint16_t>(frame, step.instruction.a), first,
+          span = step.instruction.other - first](std::size_t lane) { return track[lane] - first <= span; };
 }
 
 auto root_is_active(const Step& /*step*/, Frame& /*frame*/) {
@@ -40,8 +37,8 @@ auto root_is_active(const Step& /*step*/, Frame& /*frame*/) {
 }
 
 auto rank_of_child(const Step& step, const Frame& frame) {
-  return [track = track_column(frame, step.instruction.index + 1),
-          states = frame.layout().states.data()](std::size_t lane) { return states[track[lane]].rank; };
+  return [track = column_at<std::uint16_t>(frame, step.instruction.a),
+          ranks = frame.layout().ranks.data()](std::size_t lane) { return ranks[track[lane]]; };
 }
 
 const Step* switch_one(const Step& step, Frame& frame) {
@@ -50,48 +47,59 @@ const Step* switch_one(const Step& step, Frame& frame) {
 
 void switch_many(const Step& step, Batch& batch) {
   constexpr std::size_t max_buckets = 32;
+  Worker& worker = *batch.frame.worker;
   const Executable& code = *batch.frame.code;
   const Address* const table = &code.program.tables[step.instruction.other];
-  const std::size_t children = code.machine->states[step.instruction.index].children.size();
+  const std::vector<StateIndex>& children = code.machine->states[step.instruction.index].children;
   const auto rank = rank_of_child(step, batch.frame);
   const Lanes lanes = batch.current;
   batch.current.size = 0;
-  if (children >= max_buckets) {
+  if (children.size() <= max_scanned_values && lanes.size == batch.frame.chunk->size) {
+    // The list is the whole chunk, so the track can be read straight through.
+    for (std::size_t child = children.size(); child > 0; --child) {
+      Lanes found = worker.take_list();
+      found.size = list_equal(column_at<std::uint16_t>(batch.frame, step.instruction.a), lanes.size,
+                              static_cast<std::uint16_t>(children[child - 1]), found.items);
+      batch.divert(code.at(table[child]), found);
+    }
+  } else if (children.size() < max_buckets) {
+    std::array<std::uint16_t*, max_buckets> starts;
+    std::array<std::uint16_t*, max_buckets> ends;
+    for (std::size_t child = 1; child <= children.size(); ++child) {
+      starts[child] = ends[child] = worker.take_list().items;
+    }
+    for (const std::uint16_t lane : lanes) {
+      *ends[rank(lane)]++ = lane;
+    }
+    for (std::size_t child = children.size(); child > 0; --child) {
+      batch.divert(code.at(table[child]), {starts[child], static_cast<std::uint32_t>(ends[child] - starts[child])});
+    }
+  } else {
     for (const std::uint16_t lane : lanes) {
       batch.divert_one(code.at(table[rank(lane)]), lane);
     }
-    return;
-  }
-  std::array<std::uint16_t*, max_buckets> starts;  // NOLINT(cppcoreguidelines-pro-type-member-init): filled below
-  std::array<std::uint16_t*, max_buckets> ends;    // NOLINT(cppcoreguidelines-pro-type-member-init)
-  for (std::size_t child = 1; child <= children; ++child) {
-    starts[child] = ends[child] = batch.frame.worker->take_list().items;
-  }
-  for (const std::uint16_t lane : lanes) {
-    *ends[rank(lane)]++ = lane;
-  }
-  for (std::size_t child = children; child > 0; --child) {
-    batch.divert(code.at(table[child]), {starts[child], static_cast<std::uint32_t>(ends[child] - starts[child])});
   }
 }
 
-/// The usual case of activate(): a leaf whose parent's trail is packed.
-auto enter_leaf(const Step& step, Frame& frame) {
-  const StateIndex state = step.instruction.index;
-  const auto& placed = frame.layout().states;
-  return
-      [state = static_cast<std::uint16_t>(state), rank = Word{placed[state].rank}, now = frame.worker->now,
-       track = track_column(frame, state), entered = frame.chunk->column<Flicks>(track_of(frame, state).entered),
-       trail = frame.chunk->column<Word>(placed[frame.machine().states[state].parent].trail.offset)](std::size_t lane) {
-        track[lane] = state;
-        entered[lane] = now;
-        trail[lane] = Trail::push_packed(trail[lane], rank);
-      };
+/// The cases of activate() that the compiler can tell apart.
+template <program::Arrival Arrival>
+auto enter_known(const Step& step, Frame& frame) {
+  const Word rank = step.fixed;
+  return [=, state = static_cast<std::uint16_t>(step.instruction.index), now = frame.worker->now,
+          entered = column_at<Flicks>(frame, step.instruction.out),
+          track = column_at<std::uint16_t>(frame, step.instruction.a),
+          trail = column_at<Word>(frame, step.instruction.b)](std::size_t lane) {
+    track[lane] = state;
+    entered[lane] = now;
+    if constexpr (Arrival != program::Arrival::same) {
+      trail[lane] = Arrival == program::Arrival::first ? rank : Trail::push_packed(trail[lane], rank);
+    }
+  };
 }
 
 auto leave_state(const Step& step, Frame& frame) {
-  return [track = track_column(frame, step.instruction.index), marks = &frame.at_lane(0).marks(step.instruction.index),
-          mask = frame.worker->lane_mask](std::size_t lane) {
+  return [track = column_at<std::uint16_t>(frame, step.instruction.a),
+          marks = &frame.at_lane(0).marks(step.instruction.index), mask = frame.worker->lane_mask](std::size_t lane) {
     track[lane] = 0;
     marks[lane & mask] = all_marks;
   };
@@ -200,14 +208,18 @@ void next_event_many(const Step& /*step*/, Batch& batch) {
   batch.current.size = 0;
 }
 
-bool is_plain_leaf(const model::Machine& machine, StateIndex state) {
-  return machine.states[state].children.empty() && !machine.is_region(state) &&
-         machine.states[machine.states[state].parent].children.size() <= program::max_packed_children;
+Operation enter_operation(program::Arrival arrival) {
+  switch (arrival) {
+    case program::Arrival::same: return plain<enter_known<program::Arrival::same>>;
+    case program::Arrival::first: return plain<enter_known<program::Arrival::first>>;
+    case program::Arrival::other: return plain<enter_known<program::Arrival::other>>;
+    default: return plain<for_actor<enter_anew>>;
+  }
 }
 
 }  // namespace
 
-Operation state_operation(const Instruction& instruction, const model::Machine* machine) {
+Operation state_operation(const Instruction& instruction) {
   using program::Opcode;
   switch (instruction.op) {
     case Opcode::time_in_state: return plain<time_in_state>;
@@ -215,8 +227,8 @@ Operation state_operation(const Instruction& instruction, const model::Machine* 
     case Opcode::if_track: return instruction.index == model::root ? test<root_is_active> : test<track_holds>;
     case Opcode::if_was: return test<for_actor<is_previous>>;
     case Opcode::switch_child: return {switch_one, switch_many};
-    case Opcode::enter:
-      return is_plain_leaf(*machine, instruction.index) ? plain<enter_leaf> : plain<for_actor<enter_anew>>;
+    case Opcode::if_younger: return test<is_younger>;
+    case Opcode::enter: return enter_operation(static_cast<program::Arrival>(instruction.other));
     case Opcode::leave: return plain<leave_state>;
     case Opcode::start_timers: return routed<by_actor<do_start_timers>>;
     case Opcode::stop_timers: return plain<for_actor<stop_timers>>;

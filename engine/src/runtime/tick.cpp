@@ -1,8 +1,8 @@
 // The four phases of a tick, and the choice of driver.
-#include <bit>
 #include <utility>
 
 #include "runtime/engine.hpp"
+#include "runtime/lane_lists.hpp"
 #include "runtime/settle.hpp"
 #include "runtime/timers.hpp"
 
@@ -11,6 +11,8 @@ namespace {
 
 /// Below this, a list costs more than the mispredicted branches that it saves.
 constexpr std::size_t least_batch = 12;
+/// So many chunks no longer stay in the core's own cache from tick to tick.
+constexpr std::size_t least_uncached = 8;
 /// Enough for a job system to balance its threads. Each has a Worker.
 constexpr std::size_t max_jobs = 32;
 
@@ -36,7 +38,7 @@ class BatchScope {
 
 Lanes lanes_of(Worker& worker, const LaneSet& set) {
   Lanes lanes = worker.take_list();
-  lanes.size = list_lanes(set, lanes.items);
+  lanes.size = list_members(set, lanes.items);
   return lanes;
 }
 
@@ -50,19 +52,18 @@ bool is_empty(const LaneSet& set) {
 
 /// Takes over `lanes`. The effects are left with the worker.
 void take_turns(Worker& worker, Chunk& chunk, Lanes lanes) {
-  const BatchScope scope(worker, *chunk.pool);
-  const Executable& code = *chunk.pool->usual;
+  const Pool& pool = *chunk.pool;
+  const BatchScope scope(worker, pool);
+  const Executable& code = *pool.usual;
   worker.batched_turns += lanes.size;
-  worker.give_back(Batch({{&chunk, 0}, &worker, &code}).run(code.program.turn, lanes));
-}
-
-void take_turns_in_order(Worker& worker, Chunk& chunk) {
-  for (std::uint32_t first = 0; first < chunk.size; first += 64) {
-    for (std::uint64_t rest = chunk.awake[first / 64]; rest != 0; rest &= rest - 1) {
-      const Actor actor = actor_of(worker, {&chunk, first + static_cast<std::uint32_t>(std::countr_zero(rest))});
-      run(actor, actor.code->program.turn);
-    }
+  Batch batch({{&chunk, 0}, &worker, &code});
+  if (pool.chunks.size() < least_uncached || chunk.position + 1 == pool.chunks.size() || lanes.size < chunk.size / 4) {
+    worker.give_back(batch.run(code.program.turn, lanes));
+    return;
   }
+  Lookahead lookahead(*pool.chunks[chunk.position + 1], code.program, worker.last_effort);
+  worker.give_back(batch.run(code.program.turn, lanes, &lookahead));
+  worker.last_effort = lookahead.effort();
 }
 
 void apply_batch(Worker& worker) {
@@ -100,6 +101,7 @@ struct Horizon {
 void deliver_to_due(Worker& worker, Chunk& chunk, Horizon horizon, const LaneSet* settled) {
   Lanes due = worker.take_list();
   due.size = take_due(chunk, horizon.wake, due.items);
+  fetch_due(chunk, due, worker.engine->post);
   for (const std::uint16_t lane : due) {
     const Actor actor = actor_of(worker, {&chunk, lane});
     if (worker.effects_applied < worker.effect_order.size()) {
@@ -123,7 +125,7 @@ void settle_and_deliver_in_order(Worker& worker, Chunk& chunk, Horizon horizon) 
   for (const std::uint16_t lane : lanes) {
     visited[lane / 64] |= std::uint64_t{1} << (lane % 64);
   }
-  lanes.size = list_lanes(visited, lanes.items);
+  lanes.size = list_members(visited, lanes.items);
   for (const std::uint16_t lane : lanes) {
     const Actor actor = actor_of(worker, {&chunk, lane});
     if (!actor.has(flag::inactive)) {
@@ -190,7 +192,7 @@ void Engine::update(Pool& pool) {
        ++position) {  // NOLINT(modernize-loop-convert): may grow
     Chunk& chunk = *pool.chunks[position];
     if (!batches) {
-      take_turns_in_order(main, chunk);
+      run_turns(main, chunk);
     } else if (chunk.watched > 0) {
       take_turns_around_watched(main, chunk);
     } else if (!is_empty(chunk.awake)) {
@@ -242,7 +244,9 @@ void Engine::tick(Flicks dt) {
   first_unripe = post.next_order();
   ticking = true;
   for (Pool* const pool : tick_order) {
-    deliver(*pool, true);
+    if (pool->has_agendas.load(std::memory_order_relaxed) || pool->layout->has_immediates) {
+      deliver(*pool, true);
+    }
   }
   main.set_now(clock);
   for (Pool* const pool : tick_order) {
@@ -251,11 +255,16 @@ void Engine::tick(Flicks dt) {
     }
   }
   for (Pool* const pool : tick_order) {
-    deliver(*pool, false);
+    if (pool->has_agendas.load(std::memory_order_relaxed)) {
+      deliver(*pool, false);
+    }
   }
   main.set_now(clock);
   if (!pauses.empty() || !removals.empty() || !additions.empty()) {
     remove_and_add();
+  }
+  if (outbox_size_ > 0) {
+    empty_outbox();
   }
   ticking = false;
 }

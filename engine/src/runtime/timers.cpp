@@ -69,6 +69,11 @@ std::optional<Flicks> evaluate_duration(const Actor& actor, Address routine, cor
 void start_timer(const Actor& actor, program::Timer& timer, TransitionIndex transition, Flicks from) {
   const model::Transition& timed = actor.machine().transitions[transition];
   timer = {core::never, from, transition};
+  if (const Flicks fixed = actor.code->program.transitions[transition].length; fixed > 0) {
+    timer.due = from + fixed;
+    actor.wake_by(timer.due);
+    return;
+  }
   const auto length =
       evaluate_duration(actor, actor.code->program.transitions[transition].duration, timed.duration.where);
   if (length == 0 && timed.trigger == model::Trigger::every) {

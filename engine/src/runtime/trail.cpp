@@ -43,9 +43,12 @@ void Trail::clear() {
 }
 
 void Trail::enter(std::uint32_t child) {
+  if (child == last()) {
+    return;
+  }
   if (packed_ != nullptr) {
     *packed_ = push_packed(*packed_, child);
-  } else if (child != last()) {
+  } else {
     wide_[wide_previous] = static_cast<std::uint16_t>(last());
     std::uint16_t* const first = wide_ + wide_list;
     std::uint16_t* const found = std::find(first, first + wide_[wide_length], child);

@@ -21,14 +21,14 @@ class Trail {
     wide_ = row.chunk->column<std::uint16_t>(column.offset + row.lane * column.width);
   }
 
-  /// Moves `child` to the front of a packed list, without a branch.
+  /// Moves `child`, which is not the last child, to the front of a packed list, without a branch.
   static Word push_packed(Word list, Word child) {
     constexpr Word ones = 0x1111'1111'1111'1111U;
-    const Word others = (list & list_bits) ^ (child * ones);
+    list &= list_bits;
+    const Word others = list ^ (child * ones);
     const Word found = (others - ones) & ~others & (ones << 3U);
     const Word moved = found ^ (found - 1);  // Its nibble and all below; every nibble if it is not there.
-    const Word kept = (list & nibble) == child ? list : list & list_bits;
-    return (kept & ~moved) | ((kept << 4U) & moved) | child;
+    return list ^ ((list ^ (list << 4U | child)) & moved);
   }
 
   std::uint32_t last() const { return at(0); }

@@ -77,6 +77,7 @@ struct Worker {
   std::string last_fault;
   const Context* calling = nullptr;  ///< Of the registered function that is running.
   std::uint64_t batched_turns = 0;
+  std::size_t last_effort = 0;  ///< Lookahead::effort() of its last batch.
 
   void set_now(Flicks time) {
     if (time != now) {
@@ -91,10 +92,10 @@ struct Worker {
   /// Takes on the clock and the room that `other` has.
   void prepare_like(const Worker& other);
 
-  /// An empty list, with room for every lane and one more.
+  /// An empty list, with room for every lane, and for the eight that are written at once.
   Lanes take_list() {
     if (free_lists.empty()) {
-      return {lists.emplace_back(max_lanes + 1).data(), 0};
+      return {lists.emplace_back(max_lanes + 8).data(), 0};
     }
     const Lanes list{free_lists.back(), 0};
     free_lists.pop_back();

@@ -53,7 +53,7 @@ struct Call {
   void* const* objects = nullptr;  ///< By lane, as are `results`.
   const std::uint16_t* lanes = nullptr;
   std::size_t count = 0;
-  std::size_t next = 0;  ///< Where in `lanes` to begin; after an exception, where it was thrown.
+  std::size_t next = 0;  ///< Where in `lanes` to begin. After an exception, the Context has the lane that threw.
   const Argument* arguments = nullptr;
   Word* results = nullptr;
   Context* context = nullptr;
@@ -138,6 +138,8 @@ constexpr Storage storage_of() {
   } else if constexpr (std::is_integral_v<T> && sizeof(T) <= sizeof(Word)) {
     constexpr auto size_rank = static_cast<int>(std::bit_width(sizeof(T))) - 1;
     return static_cast<Storage>(static_cast<int>(Storage::i8) + 2 * size_rank + (std::is_signed_v<T> ? 0 : 1));
+  } else if constexpr (std::is_base_of_v<Entity, T>) {
+    return std::endian::native == std::endian::little ? Storage::i64 : Storage::none;  // As to_word() packs it.
   } else {
     return std::is_same_v<T, float> ? Storage::f32 : std::is_same_v<T, double> ? Storage::f64 : Storage::none;
   }
@@ -222,6 +224,7 @@ template <auto Function>
 auto signature_of(const Constant<Function>&) -> decltype(signature_of(Function));
 
 template <class F, class... A>
+requires std::is_invocable_v<F&, A...>
 decltype(auto) apply(F& function, A&&... arguments) {
   if constexpr (std::is_member_function_pointer_v<F>) {
     return [&](auto& object, auto&&... rest) -> decltype(auto) {
@@ -231,10 +234,15 @@ decltype(auto) apply(F& function, A&&... arguments) {
     return function(std::forward<A>(arguments)...);
   }
 }
+template <auto Function, class Object, class... A>
+requires std::is_member_function_pointer_v<decltype(Function)>
+decltype(auto) apply(Constant<Function>& /*function*/, Object& object, A&&... arguments) {
+  return (object.*Function)(std::forward<A>(arguments)...);
+}
 template <auto Function, class... A>
-decltype(auto) apply(Constant<Function>& /*function*/, A&&... arguments) {
-  auto function = Function;
-  return detail::apply(function, std::forward<A>(arguments)...);
+requires(!std::is_member_function_pointer_v<decltype(Function)>) decltype(auto)
+    apply(Constant<Function>& /*function*/, A&&... arguments) {
+  return Function(std::forward<A>(arguments)...);
 }
 
 /// Binds F, whose parameters are the object, the Context (both optional) and then values.
@@ -284,7 +292,7 @@ class Binding {
     if constexpr (is_context<Q>) {
       return *call.context;
     } else if constexpr (is_object<Q>) {
-      return *static_cast<T*>(call.objects[lane]);
+      return static_cast<Q>(*static_cast<T*>(call.objects[lane]));
     } else {
       constexpr std::size_t index = arguments_before(Position);
       const Argument& argument = call.arguments[index];
@@ -293,12 +301,15 @@ class Binding {
   }
 
   template <std::size_t... Position>
-  static void loop(Call& progress, std::index_sequence<Position...> /*positions*/) {
-    const Call call = progress;  // A copy stays in registers, whatever the function writes to.
+  static void loop(const Call& original, std::index_sequence<Position...> /*positions*/) {
+    // Copies stay in registers, whatever the function writes to.
+    std::array<Argument, arguments_before(sizeof...(P))> arguments;
+    std::copy_n(original.arguments, arguments.size(), arguments.begin());
+    Call call = original;
+    call.arguments = arguments.data();
     F& function = *static_cast<F*>(call.callable);
     for (std::size_t at = call.next; at < call.count; ++at) {
       const std::uint16_t lane = call.lanes[at];
-      progress.next = at;
       ContextAccess::set_lane(*call.context, lane);
       if constexpr (Pure) {
         call.results[lane] =
