@@ -76,6 +76,11 @@ void describe_actions(const model::Machine& machine, Layout& layout) {
   std::sort(layout.cancelled.begin(), layout.cancelled.end());
 }
 
+/// A nibble for each child and one more, if that fits a word; else 16 bits for each and two more. See runtime::Trail.
+std::size_t trail_width(std::size_t children) {
+  return children < 8 ? sizeof(std::uint32_t) : children < 16 ? sizeof(Word) : (children + 2) * sizeof(std::uint16_t);
+}
+
 void place_columns(const model::Machine& machine, Layout& layout, std::size_t lanes) {
   layout.lanes = static_cast<std::uint32_t>(lanes);
   layout.columns.clear();
@@ -106,7 +111,7 @@ void place_columns(const model::Machine& machine, Layout& layout, std::size_t la
     const std::size_t children = machine.states[index].has_regions ? 0 : machine.states[index].children.size();
     StateLayout& placed = layout.states[index];
     if (children > 0) {
-      placed.trail.width = children <= max_packed_children ? sizeof(Word) : (children + 2) * sizeof(std::uint16_t);
+      placed.trail.width = trail_width(children);
       placed.trail.offset = add(placed.trail.width);
     }
     if (layout.remembers) {

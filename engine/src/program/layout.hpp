@@ -22,9 +22,6 @@ using model::TransitionIndex;
 /// The most entities in a chunk, and so in a batch.
 inline constexpr std::uint32_t max_lanes = 512;
 
-/// A trail of up to this many children is one word, a nibble a child.
-inline constexpr std::size_t max_packed_children = 15;
-
 struct Timer {
   Flicks due = core::never;  ///< `never` if it is spent or not running.
   Flicks started = 0;

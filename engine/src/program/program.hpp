@@ -21,78 +21,78 @@ inline constexpr Address exit_failed = 2;  ///< An expression faulted, or the en
 inline constexpr Address first_address = 3;
 
 // X(name): the comment gives the meaning, in terms of Instruction's fields.
-#define STANCE_OPCODES(X)                                                                          \
-  X(move)     /* out = a */                                                                        \
-  X(to_float) /* out = f(a), down to abs_float */                                                  \
-  X(negate_int)                                                                                    \
-  X(negate_float)                                                                                  \
-  X(abs_int)                                                                                       \
-  X(abs_float)                                                                                     \
-  X(add_int) /* out = f(a, b), down to max_float */                                                \
-  X(subtract_int)                                                                                  \
-  X(multiply_int)                                                                                  \
-  X(min_int)                                                                                       \
-  X(max_int)                                                                                       \
-  X(add_float)                                                                                     \
-  X(subtract_float)                                                                                \
-  X(multiply_float)                                                                                \
-  X(min_float)                                                                                     \
-  X(max_float)                                                                                     \
-  X(divide) /* out = f(a, b) or a fault, down to finite */                                         \
-  X(modulo_int)                                                                                    \
-  X(modulo_float)                                                                                  \
-  X(floor)                                                                                         \
-  X(ceil)                                                                                          \
-  X(round)                                                                                         \
-  X(sqrt)                                                                                          \
-  X(finite)   /* out = a, if that is finite in `storage` */                                        \
-  X(if_equal) /* jump if a ? b, down to if_none */                                                 \
-  X(if_less_int)                                                                                   \
-  X(if_equal_float)                                                                                \
-  X(if_less_float)                                                                                 \
-  X(if_at_most_float)                                                                              \
-  X(if_none)                                                                                       \
-  X(load_field)    /* out = the field at byte `index` of the object */                             \
-  X(store_field)   /* that field = a */                                                            \
-  X(add_to_field)  /* that field += a */                                                           \
-  X(if_field_less) /* jump if that field < a */                                                    \
-  X(call)          /* out = callees[index](...) */                                                 \
-  X(self)                                                                                          \
-  X(sender)                                                                                        \
-  X(event_field) /* `index`; with `other`, the field named names[index] */                         \
-  X(resumed)                                                                                       \
-  X(time_in_state) /* of state `index` */                                                          \
-  X(count)         /* of machine `index` */                                                        \
-  X(as)            /* out = a, if it is of machine `index` */                                      \
-  X(read_var)      /* `index` of the entity a, down to read_computed; `other` is its C++ type */   \
-  X(read_member)                                                                                   \
-  X(read_in)                                                                                       \
-  X(read_computed)                                                                                 \
-  X(read_shared) /* read_var or read_member through a `uses`, once for all lanes */                \
-  X(random)                                                                                        \
-  X(random_int)                                                                                    \
-  X(chance)                                                                                        \
-  X(perform)    /* performs[index]: a log, raise, send, cancel, spawn, despawn or pause */         \
-  X(if_track)   /* jump if the track of state `index` holds a state from `index` to `other` */     \
-  X(if_younger) /* jump if state `index`, entered at b, has been active for less than a flicks */  \
-  X(if_was)                                                                                        \
-  X(switch_child) /* go to tables[other + the rank of the active child of state `index`] */        \
-  X(enter)        /* state `index` becomes active; `other` is an Arrival */                        \
-  X(leave)        /* it stops being active, and is marked as left */                               \
-  X(start_timers)                                                                                  \
-  X(stop_timers)                                                                                   \
-  X(review_sleep) /* decide anew whether the entity needs its turns */                             \
-  X(unmark)       /* clear the marks `other` of state `index`; of the root, those of all states */ \
-  X(if_marked)                                                                                     \
-  X(if_no_trail) /* of state `index` */                                                            \
-  X(choose)      /* the weighted pick of transition `index`; jump if it is not enabled */          \
-  X(release_holds)                                                                                 \
-  X(hold)       /* transition `index` holds */                                                     \
-  X(if_held)    /* jump if a hold keeps transition `index` from being tried */                     \
-  X(reject)     /* tell observers that transition `index` was not taken, for the Reason `other` */ \
-  X(select)     /* add transition `index` to the next step */                                      \
-  X(step)       /* take the selected transitions; jump if the entity is finished */                \
-  X(settle)     /* jump if the entity then does nothing more */                                    \
+#define STANCE_OPCODES(X)                                                                              \
+  X(move)     /* out = a */                                                                            \
+  X(to_float) /* out = f(a), down to abs_float */                                                      \
+  X(negate_int)                                                                                        \
+  X(negate_float)                                                                                      \
+  X(abs_int)                                                                                           \
+  X(abs_float)                                                                                         \
+  X(add_int) /* out = f(a, b), down to max_float */                                                    \
+  X(subtract_int)                                                                                      \
+  X(multiply_int)                                                                                      \
+  X(min_int)                                                                                           \
+  X(max_int)                                                                                           \
+  X(add_float)                                                                                         \
+  X(subtract_float)                                                                                    \
+  X(multiply_float)                                                                                    \
+  X(min_float)                                                                                         \
+  X(max_float)                                                                                         \
+  X(divide) /* out = f(a, b) or a fault, down to finite */                                             \
+  X(modulo_int)                                                                                        \
+  X(modulo_float)                                                                                      \
+  X(floor)                                                                                             \
+  X(ceil)                                                                                              \
+  X(round)                                                                                             \
+  X(sqrt)                                                                                              \
+  X(finite)   /* out = a, if that is finite in `storage` */                                            \
+  X(if_equal) /* jump if a ? b, down to if_none */                                                     \
+  X(if_less_int)                                                                                       \
+  X(if_equal_float)                                                                                    \
+  X(if_less_float)                                                                                     \
+  X(if_at_most_float)                                                                                  \
+  X(if_none)                                                                                           \
+  X(load_field)    /* out = the field at byte `index` of the object */                                 \
+  X(store_field)   /* that field = a */                                                                \
+  X(add_to_field)  /* that field += a */                                                               \
+  X(if_field_less) /* jump if that field < a */                                                        \
+  X(call)          /* out = callees[index](...) */                                                     \
+  X(self)                                                                                              \
+  X(sender)                                                                                            \
+  X(event_field) /* `index`; with `other`, the field named names[index] */                             \
+  X(resumed)                                                                                           \
+  X(time_in_state) /* of state `index` */                                                              \
+  X(count)         /* of machine `index` */                                                            \
+  X(as)            /* out = a, if it is of machine `index` */                                          \
+  X(read_var)      /* `index` of the entity a, down to read_computed; `other` is its C++ type */       \
+  X(read_member)                                                                                       \
+  X(read_in)                                                                                           \
+  X(read_computed)                                                                                     \
+  X(read_shared) /* read_var or read_member through a `uses`, once for all lanes */                    \
+  X(random)                                                                                            \
+  X(random_int)                                                                                        \
+  X(chance)                                                                                            \
+  X(perform)    /* performs[index]: a log, raise, send, cancel, spawn, despawn or pause */             \
+  X(if_track)   /* jump if the track of state `index` holds a state from `index` to `other` */         \
+  X(if_younger) /* jump if state `index`, entered at b, has been active for less than a flicks */      \
+  X(if_was)                                                                                            \
+  X(switch_child) /* go to tables[other + the rank of the active child of state `index`] */            \
+  X(enter)        /* state `index` becomes active; `other` is an Arrival, b the trail, in `storage` */ \
+  X(leave)        /* it stops being active, and is marked as left */                                   \
+  X(start_timers)                                                                                      \
+  X(stop_timers)                                                                                       \
+  X(review_sleep) /* decide anew whether the entity needs its turns */                                 \
+  X(unmark)       /* clear the marks `other` of state `index`; of the root, those of all states */     \
+  X(if_marked)                                                                                         \
+  X(if_no_trail) /* of state `index` */                                                                \
+  X(choose)      /* the weighted pick of transition `index`; jump if it is not enabled */              \
+  X(release_holds)                                                                                     \
+  X(hold)       /* transition `index` holds */                                                         \
+  X(if_held)    /* jump if a hold keeps transition `index` from being tried */                         \
+  X(reject)     /* tell observers that transition `index` was not taken, for the Reason `other` */     \
+  X(select)     /* add transition `index` to the next step */                                          \
+  X(step)       /* take the selected transitions; jump if the entity is finished */                    \
+  X(settle)     /* jump if the entity then does nothing more */                                        \
   X(next_event) /* go to the handler of the oldest waiting event; jump if there is none */
 
 enum class Opcode : std::uint8_t {

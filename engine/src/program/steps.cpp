@@ -166,7 +166,8 @@ void StepCompiler::compile_enter(StateIndex state, StateIndex target, Arrival ar
       (!entered.children.empty() && (enters_[state].reads_states || !unit_.layout.states[state].timers.empty()));
   arrival = must_clear || trail.width > sizeof(Word) ? Arrival::any : trail.width == 0 ? Arrival::same : arrival;
   unit_.out.emit({Opcode::enter, unit_.entry_time_of(state), unit_.track_of(state), row_at(trail.offset), state,
-                  static_cast<std::uint32_t>(arrival)});
+                  static_cast<std::uint32_t>(arrival),
+                  trail.width == sizeof(Word) ? core::Storage::u64 : core::Storage::u32});
   compile_actions(unit_, entered.enter, free);
   if (!unit_.layout.states[state].timers.empty()) {
     unit_.out.emit({Opcode::start_timers, {}, {}, {}, state});

@@ -24,6 +24,7 @@ struct Pool;
 inline void fetch([[maybe_unused]] const void* address) {
 #ifdef __GNUC__
   __builtin_prefetch(address);
+  asm volatile("");  // Or g++ drops a function that only prefetches, as one without effect.
 #endif
 }
 

@@ -107,6 +107,13 @@ void Batch::divert(const Step* to, Lanes lanes) {
   worker.give_back(lanes);
 }
 
+void Batch::split(Verdicts& verdicts, const Step* to) {
+  Lanes leaving = frame.worker->take_list();
+  leaving.size = split_list(current.items, current.size, verdicts, leaving.items);
+  current.size -= leaving.size;
+  divert(to, leaving);
+}
+
 void Batch::divert_one(const Step* to, std::uint16_t lane) {
   Lanes one = frame.worker->take_list();
   one.items[one.size++] = lane;

@@ -3,6 +3,7 @@
 
 #include <optional>
 
+#include "runtime/lane_lists.hpp"
 #include "runtime/lookahead.hpp"
 #include "runtime/worker.hpp"
 
@@ -49,6 +50,8 @@ class Batch {
 
   /// Takes over `lanes`, which go on at `to`.
   void divert(const Step* to, Lanes lanes);
+  /// Diverts those of the current lanes whose verdict is true.
+  void split(Verdicts& verdicts, const Step* to);
   void divert_one(const Step* to, std::uint16_t lane);
 
   Frame frame;

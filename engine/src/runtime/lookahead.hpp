@@ -15,36 +15,12 @@ class Lookahead {
   Lookahead(const Chunk& next, const program::Program& code, std::size_t expected);
 
   /// Before a step for so many lanes.
-  void advance(std::size_t lanes) {
-    effort_ += lanes + step_effort;
-    for (const std::size_t goal = std::min(effort_ * pace_ >> pace_shift, lines_); fetched_ < goal; ++fetched_) {
-      fetch_next();
-    }
-  }
+  void advance(std::size_t lanes);
   std::size_t effort() const { return effort_; }
 
  private:
-  static constexpr std::size_t cache_line = 64;
-  static constexpr std::size_t step_effort = 24;  ///< A step costs about as much as so many lanes of it.
-  static constexpr unsigned pace_shift = 12;
-
-  void fetch_next() {
-    if (column_ != nullptr) {
-      fetch(column_);
-      column_ += cache_line;
-      if (column_ >= column_end_) {
-        open_column();
-      }
-      return;
-    }
-    const auto* const object = static_cast<const std::byte*>(next_.objects[lane_]);
-    lane_ += lane_stride_;
-    if (object != nullptr) {
-      fetch(object + code_.first_hot_byte);
-      fetch(object + code_.last_hot_byte);
-    }
-  }
   void open_column();
+  void fetch_objects(std::size_t count);
 
   const Chunk& next_;
   const program::Program& code_;
@@ -54,13 +30,13 @@ class Lookahead {
   std::size_t pace_ = 0;  ///< Lines for a unit of effort, as a fixed-point number.
   std::size_t columns_opened_ = 0;
   const std::byte* column_ = nullptr;
-  const std::byte* column_end_ = nullptr;
+  std::size_t column_lines_ = 0;
   std::size_t lane_ = 0;
   std::size_t lane_stride_ = 1;
 };
 
 /// Fetches the rows, objects and first messages of entities that are about to be delivered to.
-void fetch_due(const Chunk& chunk, Lanes due, const Post& post);
+void fetch_due(Chunk& chunk, Lanes due, const Directory& directory, const Post& post);
 
 /// Fetches what filing a message for the entity touches, but for its first message.
 void fetch_recipient(Row row);

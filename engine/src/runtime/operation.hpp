@@ -79,23 +79,16 @@ const Step* test_one(const Step& step, Frame& frame) {
   return Define(step, frame)(frame.lane) ? step.jump : step.next;
 }
 
-/// Writes each lane to both lists and advances one, so that there is no branch to mispredict.
 template <auto Define>
 void test_many(const Step& step, Batch& batch) {
   auto holds = Define(step, batch.frame);
   const Lanes lanes = batch.current;
-  std::uint16_t* const jumping = batch.frame.worker->take_list().items;
-  std::uint16_t* staying = lanes.items;
-  std::size_t jumps = 0;
+  Verdicts jumps;
   STANCE_UNROLL
-  for (const std::uint16_t lane : lanes) {
-    const auto holding = static_cast<std::size_t>(holds(lane));
-    *(staying++ - jumps) = lane;
-    jumping[jumps] = lane;
-    jumps += holding;
+  for (std::size_t at = 0; at < lanes.size; ++at) {
+    jumps[at] = holds(lanes.items[at]);
   }
-  batch.current.size -= static_cast<std::uint32_t>(jumps);
-  batch.divert(step.jump, {jumping, static_cast<std::uint32_t>(jumps)});
+  batch.split(jumps, step.jump);
 }
 
 /// The lambda returns whether to jump.

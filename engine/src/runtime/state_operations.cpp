@@ -82,13 +82,13 @@ void switch_many(const Step& step, Batch& batch) {
 }
 
 /// The cases of activate() that the compiler can tell apart.
-template <program::Arrival Arrival>
+template <program::Arrival Arrival, class Packed>
 auto enter_known(const Step& step, Frame& frame) {
-  const Word rank = step.fixed;
+  const auto rank = static_cast<Packed>(step.fixed);
   return [=, state = static_cast<std::uint16_t>(step.instruction.index), now = frame.worker->now,
           entered = column_at<Flicks>(frame, step.instruction.out),
           track = column_at<std::uint16_t>(frame, step.instruction.a),
-          trail = column_at<Word>(frame, step.instruction.b)](std::size_t lane) {
+          trail = column_at<Packed>(frame, step.instruction.b)](std::size_t lane) {
     track[lane] = state;
     entered[lane] = now;
     if constexpr (Arrival != program::Arrival::same) {
@@ -208,11 +208,12 @@ void next_event_many(const Step& /*step*/, Batch& batch) {
   batch.current.size = 0;
 }
 
+template <class Packed>
 Operation enter_operation(program::Arrival arrival) {
   switch (arrival) {
-    case program::Arrival::same: return plain<enter_known<program::Arrival::same>>;
-    case program::Arrival::first: return plain<enter_known<program::Arrival::first>>;
-    case program::Arrival::other: return plain<enter_known<program::Arrival::other>>;
+    case program::Arrival::same: return plain<enter_known<program::Arrival::same, Word>>;
+    case program::Arrival::first: return plain<enter_known<program::Arrival::first, Packed>>;
+    case program::Arrival::other: return plain<enter_known<program::Arrival::other, Packed>>;
     default: return plain<for_actor<enter_anew>>;
   }
 }
@@ -228,7 +229,10 @@ Operation state_operation(const Instruction& instruction) {
     case Opcode::if_was: return test<for_actor<is_previous>>;
     case Opcode::switch_child: return {switch_one, switch_many};
     case Opcode::if_younger: return test<is_younger>;
-    case Opcode::enter: return enter_operation(static_cast<program::Arrival>(instruction.other));
+    case Opcode::enter:
+      return (instruction.storage == core::Storage::u64
+                  ? enter_operation<Word>
+                  : enter_operation<std::uint32_t>)(static_cast<program::Arrival>(instruction.other));
     case Opcode::leave: return plain<leave_state>;
     case Opcode::start_timers: return routed<by_actor<do_start_timers>>;
     case Opcode::stop_timers: return plain<for_actor<stop_timers>>;

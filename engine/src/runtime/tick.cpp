@@ -101,7 +101,7 @@ struct Horizon {
 void deliver_to_due(Worker& worker, Chunk& chunk, Horizon horizon, const LaneSet* settled) {
   Lanes due = worker.take_list();
   due.size = take_due(chunk, horizon.wake, due.items);
-  fetch_due(chunk, due, worker.engine->post);
+  fetch_due(chunk, due, worker.engine->directory, worker.engine->post);
   for (const std::uint16_t lane : due) {
     const Actor actor = actor_of(worker, {&chunk, lane});
     if (worker.effects_applied < worker.effect_order.size()) {

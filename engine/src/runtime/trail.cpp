@@ -5,24 +5,41 @@
 namespace stance::runtime {
 namespace {
 
+constexpr Word half_list_bits = 0x0FFF'FFFFU;
 constexpr std::size_t wide_previous = 0;
 constexpr std::size_t wide_length = 1;
 constexpr std::size_t wide_list = 2;
 
 }  // namespace
 
-std::uint32_t Trail::at(std::uint32_t place) const {
-  if (packed_ != nullptr) {
-    return static_cast<std::uint32_t>((*packed_ & list_bits) >> (4 * place) & nibble);
+Word Trail::packed() const {
+  if (width_ == sizeof(Word)) {
+    return *static_cast<const Word*>(data_);
   }
-  return place < wide_[wide_length] ? wide_[wide_list + place] : 0;
+  const Word half = *static_cast<const std::uint32_t*>(data_);
+  return (half & half_list_bits) | (half & ~half_list_bits) << 32U;
+}
+
+void Trail::set_packed(Word bits) {
+  if (width_ == sizeof(Word)) {
+    *static_cast<Word*>(data_) = bits;
+  } else {
+    *static_cast<std::uint32_t*>(data_) = static_cast<std::uint32_t>(bits | bits >> 32U);
+  }
+}
+
+std::uint32_t Trail::at(std::uint32_t place) const {
+  if (is_packed()) {
+    return static_cast<std::uint32_t>((packed() & list_bits) >> (4 * place) & nibble);
+  }
+  return place < wide()[wide_length] ? wide()[wide_list + place] : 0;
 }
 
 std::uint32_t Trail::previous() const {
-  if (packed_ == nullptr) {
-    return wide_[wide_previous];
+  if (!is_packed()) {
+    return wide()[wide_previous];
   }
-  const auto unwound = static_cast<std::uint32_t>(*packed_ >> previous_shift);
+  const auto unwound = static_cast<std::uint32_t>(packed() >> previous_shift);
   return unwound == 0 ? front() : unwound == last() ? 0 : unwound;
 }
 
@@ -35,10 +52,10 @@ std::vector<std::uint32_t> Trail::list() const {
 }
 
 void Trail::clear() {
-  if (packed_ != nullptr) {
-    *packed_ = 0;
+  if (is_packed()) {
+    set_packed(0);
   } else {
-    wide_[wide_previous] = wide_[wide_length] = 0;
+    wide()[wide_previous] = wide()[wide_length] = 0;
   }
 }
 
@@ -46,14 +63,14 @@ void Trail::enter(std::uint32_t child) {
   if (child == last()) {
     return;
   }
-  if (packed_ != nullptr) {
-    *packed_ = push_packed(*packed_, child);
+  if (is_packed()) {
+    set_packed(push_packed<Word>(packed(), child));
   } else {
-    wide_[wide_previous] = static_cast<std::uint16_t>(last());
-    std::uint16_t* const first = wide_ + wide_list;
-    std::uint16_t* const found = std::find(first, first + wide_[wide_length], child);
-    if (found == first + wide_[wide_length]) {
-      ++wide_[wide_length];
+    wide()[wide_previous] = static_cast<std::uint16_t>(last());
+    std::uint16_t* const first = wide() + wide_list;
+    std::uint16_t* const found = std::find(first, first + wide()[wide_length], child);
+    if (found == first + wide()[wide_length]) {
+      ++wide()[wide_length];
     }
     std::copy_backward(first, found, found + 1);
     *first = static_cast<std::uint16_t>(child);
@@ -61,29 +78,29 @@ void Trail::enter(std::uint32_t child) {
 }
 
 void Trail::unwind() {
-  if (packed_ != nullptr) {
-    *packed_ = (*packed_ & list_bits) >> 4U | Word{last()} << previous_shift;
+  if (is_packed()) {
+    set_packed((packed() & list_bits) >> 4U | Word{last()} << previous_shift);
   } else {
-    wide_[wide_previous] = static_cast<std::uint16_t>(last());
-    std::copy_n(wide_ + wide_list + 1, --wide_[wide_length], wide_ + wide_list);
+    wide()[wide_previous] = static_cast<std::uint16_t>(last());
+    std::copy_n(wide() + wide_list + 1, --wide()[wide_length], wide() + wide_list);
   }
 }
 
 void Trail::assign(const std::vector<std::uint32_t>& list, std::uint32_t previous) {
-  if (packed_ == nullptr) {
-    wide_[wide_previous] = static_cast<std::uint16_t>(previous);
-    wide_[wide_length] = static_cast<std::uint16_t>(list.size());
-    std::transform(list.begin(), list.end(), wide_ + wide_list,
+  if (!is_packed()) {
+    wide()[wide_previous] = static_cast<std::uint16_t>(previous);
+    wide()[wide_length] = static_cast<std::uint16_t>(list.size());
+    std::transform(list.begin(), list.end(), wide() + wide_list,
                    [](std::uint32_t child) { return static_cast<std::uint16_t>(child); });
     return;
   }
-  *packed_ = 0;
+  set_packed(0);
   for (std::size_t place = 0; place < list.size(); ++place) {
-    *packed_ |= Word{list[place]} << (4 * place);
+    set_packed(packed() | Word{list[place]} << (4 * place));
   }
   // The last child is never the previous one, so its rank up there can stand for "none".
   if (previous != front()) {
-    *packed_ |= Word{previous != 0 ? previous : last()} << previous_shift;
+    set_packed(packed() | Word{previous != 0 ? previous : last()} << previous_shift);
   }
 }
 

@@ -10,24 +10,23 @@ namespace stance::runtime {
 
 /// A list of the last child and then the trail, latest first, and beside it the previous child.
 ///
-/// Up to 15 children are packed into a word, the last child in the lowest nibble. The previous child is the front of
-/// the trail, except after `$previous`, when the highest nibble holds it. A longer one is an array of 16-bit numbers:
-/// the previous child, the list's length, and the list.
+/// A short list is packed into 32 or 64 bits, the last child in the lowest nibble. The previous child is the front of
+/// the trail, except after `$previous`, when the highest nibble holds it. A long one is an array of 16-bit numbers: the
+/// previous child, the list's length, and the list.
 class Trail {
  public:
-  Trail(Row row, StateIndex state) {
-    const program::Column column = row.layout().states[state].trail;
-    packed_ = column.width == sizeof(Word) ? &row.at<Word>(column.offset) : nullptr;
-    wide_ = row.chunk->column<std::uint16_t>(column.offset + row.lane * column.width);
+  Trail(Row row, StateIndex state) : width_(row.layout().states[state].trail.width) {
+    data_ = row.chunk->memory + row.layout().states[state].trail.offset + row.lane * width_;
   }
 
   /// Moves `child`, which is not the last child, to the front of a packed list, without a branch.
-  static Word push_packed(Word list, Word child) {
-    constexpr Word ones = 0x1111'1111'1111'1111U;
-    list &= list_bits;
-    const Word others = list ^ (child * ones);
-    const Word found = (others - ones) & ~others & (ones << 3U);
-    const Word moved = found ^ (found - 1);  // Its nibble and all below; every nibble if it is not there.
+  template <class Packed>
+  static Packed push_packed(Packed list, Packed child) {
+    constexpr Packed ones = ~Packed{0} / 0xFU;
+    list &= ~Packed{0} >> 4U;
+    const Packed others = list ^ (child * ones);
+    const Packed found = (others - ones) & ~others & (ones << 3U);
+    const Packed moved = found ^ (found - 1);  // Its nibble and all below; every nibble if it is not there.
     return list ^ ((list ^ (list << 4U | child)) & moved);
   }
 
@@ -51,8 +50,14 @@ class Trail {
 
   std::uint32_t at(std::uint32_t place) const;
 
-  Word* packed_;
-  std::uint16_t* wide_;
+  bool is_packed() const { return width_ <= sizeof(Word); }
+  /// In the 64-bit form, however it is stored.
+  Word packed() const;
+  void set_packed(Word bits);
+  std::uint16_t* wide() const { return static_cast<std::uint16_t*>(data_); }
+
+  std::size_t width_;
+  void* data_;
 };
 
 /// Whether `state` is its parent's previous child.
