@@ -3,7 +3,7 @@
 
 # GROUP | PROBE | DEBIAN PACKAGE | WHAT IT IS
 needs_table() {
-  cat <<'TABLE'
+  sed "s/BOOST/$(boost_package)/" <<'TABLE'
 build     | has_program ${CXX:-c++}            | g++                | a C++20 compiler (g++ 12, clang 14 or later)
 build     | has_program cmake                  | cmake              | CMake 3.21 or later
 build     | has_program ninja                  | ninja-build        | Ninja
@@ -11,6 +11,10 @@ build     | has_header nlohmann/json.hpp       | nlohmann-json3-dev | nlohmann_j
 build     | has_header fmt/format.h            | libfmt-dev         | fmt
 build     | has_header spdlog/spdlog.h         | libspdlog-dev      | spdlog
 build     | has_header CLI/CLI.hpp             | libcli11-dev       | CLI11 2.1 or later
+bench     | has_program pkg-config             | pkg-config         | pkg-config
+bench     | has_boost                          | BOOST              | Boost 1.81 or later, for MSM
+bench     | pkg-config --exists lua5.4         | liblua5.4-dev      | Lua 5.4
+bench     | pkg-config --exists luajit         | libluajit-5.1-dev  | LuaJIT
 play      | has_header SDL2/SDL.h              | libsdl2-dev        | SDL2 2.0.12 or later
 build     | has_header httplib.h               | libcpp-httplib-dev | cpp-httplib, for the inspector
 build     | has_program pkg-config             | pkg-config         | pkg-config
@@ -47,6 +51,12 @@ has_header() {
 }
 
 has_module() { python3 -c "import $1" >/dev/null 2>&1; }
+
+# Debian 12's usual Boost is 1.74, whose MSM is not valid C++20.
+boost_package() { grep -qs bookworm /etc/os-release && echo libboost1.81-dev || echo libboost-dev; }
+
+# Boost.URL came with 1.81.
+has_boost() { has_header boost/url.hpp; }
 
 has_catch() { has_header catch2/catch.hpp || has_header catch2/catch_all.hpp; }
 

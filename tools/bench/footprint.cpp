@@ -1,0 +1,96 @@
+// What the engine holds for each miner, and what a steady tick allocates. It counts bytes, so it serves as a test too.
+#include <fmt/core.h>
+
+#include <cstddef>
+#include <cstdlib>
+#include <new>
+#include <vector>
+
+#include "stance/stance.hpp"
+#include "west_world/miner.hpp"
+
+namespace {
+
+std::size_t bytes_held = 0;
+std::size_t allocations = 0;
+
+/// It stands before each block, and keeps the block's alignment.
+struct alignas(std::max_align_t) Header {
+  std::size_t size = 0;
+};
+
+/// Timers, messages, raised events and turnover, with more fields than an event holds within itself.
+constexpr const char* busy_machine = R"({
+  "vars": {"age": 0},
+  "events": {"news": {"a": "int", "b": "int", "c": "int"}, "nudge": {}},
+  "global": {"update": "age += 1", "transitions": [
+    {"every": 0.05, "do": {"send": "news", "delay": 0.1, "with": {"a": 1, "b": 2, "c": 3}}},
+    {"on": "news", "do": {"raise": "nudge"}},
+    {"if": "age == 20", "do": [{"despawn": "self"}, {"spawn": "busy"}]}]},
+  "initial": "a",
+  "states": {"a": {"transitions": [{"on": "nudge", "to": "b"}]}, "b": {"transitions": [{"on": "nudge", "to": "$previous"}]}}
+})";
+
+std::size_t steady_allocations(stance::World& world, int warm_up, int ticks) {
+  std::size_t before = 0;
+  for (int tick = -warm_up; tick < ticks; ++tick) {
+    before = tick == 0 ? allocations : before;
+    world.tick(1.0 / 60);
+  }
+  return allocations - before;
+}
+
+}  // namespace
+
+void* operator new(std::size_t size) {
+  void* const block = std::malloc(sizeof(Header) + size);
+  if (block == nullptr) {
+    throw std::bad_alloc();
+  }
+  bytes_held += size;
+  ++allocations;
+  return ::new (block) Header{size} + 1;
+}
+
+// Inlined, g++ takes the step back to the header for a read out of bounds.
+[[gnu::noinline]] void operator delete(void* memory) noexcept {
+  if (memory != nullptr) {
+    Header* const header = static_cast<Header*>(memory) - 1;
+    bytes_held -= header->size;
+    std::free(header);
+  }
+}
+
+void* operator new(std::size_t size, const std::nothrow_t& /*tag*/) noexcept { return operator new(size); }
+void operator delete(void* memory, std::size_t /*size*/) noexcept { operator delete(memory); }
+
+int main() {
+  constexpr std::size_t count = 100'000;
+  constexpr double most_bytes = 64;
+  stance::Registry types;
+  samples::register_miner(types);
+  std::vector<samples::Miner> miners(count);
+  stance::World world(types);
+  const stance::Machine machine = *world.load(STANCE_SOURCE_DIR "/definitions/miner.json");
+
+  const std::size_t before = bytes_held;
+  for (std::size_t index = 0; index < count; ++index) {
+    miners[index].fatigue = static_cast<int>(index % 23);
+    miners[index].thirst = static_cast<int>(index % 5);
+    *world.attach(machine, miners[index]);
+  }
+  const std::size_t by_miners = steady_allocations(world, 60, 40);
+  const double bytes = static_cast<double>(bytes_held - before) / count;
+
+  stance::World busy;
+  const stance::Machine turnover = *busy.load_text(busy_machine, "busy.json");
+  for (int index = 0; index < 1000; ++index) {
+    *busy.spawn(turnover, {.set = {{"age", index % 20}}});
+  }
+  const std::size_t by_busy = steady_allocations(busy, 400, 200);
+
+  fmt::print("{:.1f} bytes for each of {} miners, beyond its object\n", bytes, count);
+  fmt::print("{} allocations in 40 ticks of those miners\n", by_miners);
+  fmt::print("{} allocations in 200 ticks of 1000 entities that send, raise, spawn and despawn\n", by_busy);
+  return bytes <= most_bytes && by_miners + by_busy == 0 ? 0 : 1;
+}
