@@ -9,6 +9,7 @@
 #include <random>
 #include <string>
 
+#include "stance/recorder.hpp"
 #include "stance/spdlog.hpp"
 #include "star_game/session.hpp"
 #include "star_game/window/window.hpp"
@@ -17,6 +18,7 @@ namespace {
 
 struct Arguments {
   std::string definitions = STAR_GAME_DEFINITIONS;
+  std::string recording;
   std::optional<std::uint64_t> seed;
   std::optional<int> seconds;
   bool autopilot = false;
@@ -30,6 +32,7 @@ void describe_arguments(CLI::App& app, Arguments& arguments) {
   app.add_option("--seconds", arguments.seconds, "Stop after this much game time. Default with --headless: 120")
       ->check(CLI::Range(0, 1'000'000'000).description(""));
   app.add_option("--definitions", arguments.definitions, "The folder of stage.json")->type_name("FOLDER");
+  app.add_option("--record", arguments.recording, "Write a recording for `stance replay`")->type_name("FILE");
 }
 
 void play_headless(samples::Session& session) {
@@ -60,6 +63,16 @@ int fail(const stance::Error& error) {
   return 1;
 }
 
+int play_and_record(samples::Game& game, const Arguments& arguments) {
+  auto recorder = stance::Recorder::start(game.world(), arguments.recording);
+  if (!recorder) {
+    return fail(recorder.error());
+  }
+  const int status = play(game, arguments);
+  const auto finished = recorder->finish();
+  return finished ? status : fail(finished.error());
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
@@ -80,5 +93,5 @@ int main(int argc, char** argv) {
   if (!game) {
     return fail(game.error());
   }
-  return play(*game, arguments);
+  return arguments.recording.empty() ? play(*game, arguments) : play_and_record(*game, arguments);
 }

@@ -46,11 +46,21 @@ class Samples(unittest.TestCase):
         self.assertEqual(done.returncode, 0, done.stderr)
 
     def test_missing_files_are_named(self):
-        for command in (["hello"], ["west_world"], ["star_game", "--definitions"]):
+        for command in (["hello"], ["west_world"], ["star_game", "--definitions"],
+                        ["star_game", "--headless", "--record"]):
             with self.subTest(command):
                 done = run(*command, self.folder / "no" / "where")
                 self.assertEqual(done.returncode, 1)
                 self.assertIn("no/where", done.stderr)
+
+    def test_a_recording_replays_without_the_game(self):
+        recording = self.folder / "game.replay"
+        played = self.output("star_game", "--headless", "--seconds", "15", "--record", recording)
+        replayed = self.output("stance", "replay", recording)
+        logs = [line.partition(": ")[2] for line in played.splitlines() if line.startswith("player#")]
+        self.assertTrue(logs)
+        for log in logs:
+            self.assertIn(log, replayed)
 
     def test_star_game_outlives_a_broken_edit_and_takes_the_next(self):
         definitions = shutil.copytree(ROOT / "definitions/star_game", self.folder / "star_game")
