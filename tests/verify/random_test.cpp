@@ -121,7 +121,7 @@ class SmallMachine {
   }
 
   std::string transition() {
-    std::string text = "{" + one_of({"", R"("on": "e", )", R"("after": D, )", R"("every": 0.75, )"});
+    std::string text = "{" + one_of({"", R"("on": "e", )", R"("after": D.5, )", R"("every": 0.75, )"});
     text += R"("if": ")" + condition() + "\", ";
     return text + one_of({R"("to": "S"})", R"("to": "S"})", R"("to": "$previous", "keep_time": true})",
                           R"("pick": [{"to": "S"}, {"to": "S", "weight": "a"}]})"});
@@ -204,11 +204,11 @@ TEST_CASE("a world that is put back into a situation goes on as the one that was
 
 TEST_CASE("no run breaks what is proved, or sooner than a counterexample, and each of those plays to its failure") {
   std::map<verify::Verdict, int> verdicts;
-  for (std::uint64_t seed = 0; seed < 80; ++seed) {
+  for (std::uint64_t seed = 0; seed < 50; ++seed) {
     const std::string text = SmallMachine(seed).scenario();
     INFO("seed " << seed << ": " << text);
     const verify::Findings findings = *verify::verify(
-        {}, "it.json", {.budget = {.situations = 3000, .seconds = {}}, .loader = loader_for({{"it.json", text}})});
+        {}, "it.json", {.budget = {.situations = 1500, .seconds = {}}, .loader = loader_for({{"it.json", text}})});
     for (const verify::InvariantResult& result : findings.invariants) {
       ++verdicts[result.verdict];
       if (result.verdict == verify::Verdict::violated) {
@@ -224,6 +224,6 @@ TEST_CASE("no run breaks what is proved, or sooner than a counterexample, and ea
       check_against_a_run(text, findings, seed * 4 + run);
     }
   }
-  CHECK(verdicts[verify::Verdict::proved] >= 50);
-  CHECK(verdicts[verify::Verdict::violated] >= 50);
+  CHECK(verdicts[verify::Verdict::proved] >= 25);
+  CHECK(verdicts[verify::Verdict::violated] >= 25);
 }

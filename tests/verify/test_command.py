@@ -78,6 +78,12 @@ class Verify(CommandTest):
             found = self.records("verify", "m.json", flag, value, status=1)
             self.assertEqual((found[0]["result"], found[-1]["ended"]), ("unknown", ending))
 
+    def test_outcomes_that_lead_nowhere_new_spend_the_budget_too(self):
+        machine = {"vars": {"hit": False}, "global": {"update": "hit = random_int(1, 1000000000000) < 0"},
+                   "invariants": ["!hit"]}
+        found = self.records("verify", self.write("m.json", machine), "--situations", 10, status=1)
+        self.assertEqual((found[0]["result"], found[-1]["ended"]), ("unknown", "situations"))
+
     def test_errors(self):
         self.stance("verify", "absent.json", status=2)
         scenario = {"machines": [COUNTER], "entities": [{"machine": "m"}], "inputs": [{"set": {"m#2.n": 1}}]}

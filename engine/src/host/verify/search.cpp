@@ -77,6 +77,7 @@ void Search::arrive(Archive::Address from, std::uint32_t input, Phase phase) {
 
 void Search::expand(Archive::Address address, std::string_view situation, std::uint32_t input, Phase phase) {
   constexpr std::uint64_t ticks_between_looks = 64;
+  constexpr std::uint64_t most_ticks_for_each_situation = 100;
   subject_.choices().reset();
   do {
     codec_.restore(situation, static_cast<core::Flicks>(depth_) * dt_);
@@ -91,6 +92,10 @@ void Search::expand(Archive::Address address, std::string_view situation, std::u
     arrive(address, input, phase);
     if (++ticks_ % ticks_between_looks == 0) {
       check_time();
+    }
+    // Many draws in one tick can have countless outcomes that lead nowhere new.
+    if (!ending_ && ticks_ / most_ticks_for_each_situation >= options_.budget.situations) {
+      ending_ = Ending::situations;
     }
   } while (!ending_ && subject_.choices().advance());
 }
