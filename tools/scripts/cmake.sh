@@ -28,3 +28,12 @@ compile() { cmake --build "$1" --parallel "$(cores)" --target "${@:2}"; }
 
 # run_tests DIRECTORY [CTEST OPTION...]
 run_tests() { ctest --test-dir "$1" --parallel "$(cores)" --output-on-failure --no-tests=error "${@:2}"; }
+
+# A sanitizer of clang 14 cannot find room for its shadow memory where the kernel randomizes 32 bits of an address.
+with_fixed_addresses() {
+  if setarch -R true 2>/dev/null; then
+    setarch -R "$@"
+  else
+    "$@"
+  fi
+}

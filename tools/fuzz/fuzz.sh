@@ -1,0 +1,46 @@
+# shellcheck shell=bash
+# `tools/dev fuzz`. Sourced from the project's root.
+
+# seed_corpus TARGET FOLDER
+seed_corpus() {
+  local file text count=0
+  mkdir -p "$2"
+  if [[ $1 == expression ]]; then
+    # The first character says how the rest is used: see expression.cpp.
+    for text in "=i += round(f * c) % k" "=turn(b ? 'up' : pose, s)" "=speed /= tiny" "=r = sender.as(m)" \
+      "?r.in(on) && !was(off) || other != none && near(event.n)" "clamp(r.c, -1, 1e3)} {min(i, 2, count(m))"; do
+      count=$((count + 1))
+      printf '%s' "$text" >"$2/seed-$count"
+    done
+    return
+  fi
+  while read -r file; do
+    cp "$file" "$2/seed-$((count += 1))"
+  done < <(find definitions tests -name '*.json' -size -8k | sort)
+  printf '%s\0%s' '{"regions": [{"name": "r", "include": "part.json", "params": {"p": "on", "t": 0.5}}]}' \
+    '{"initial": "@p", "states": {"@p": {"transitions": [{"after": "@t", "to": "r.@p"}]}}}' >"$2/seed-include"
+}
+
+# job_fuzz [SECONDS] [TARGET]
+job_fuzz() {
+  local seconds=${1:-60} targets=(bytes expression run) target longest
+  [[ $seconds =~ ^[1-9][0-9]*$ ]] || wrong_call
+  if (($# > 1)); then
+    [[ " ${targets[*]} " == *" $2 "* ]] || wrong_call
+    targets=("$2")
+  fi
+  need build clang
+  need sanitize
+  configure build-fuzz -DCMAKE_CXX_COMPILER=clang++ -DCMAKE_BUILD_TYPE=Fuzz -DSTANCE_BUILD_FUZZERS=ON \
+    -DSTANCE_BUILD_TESTS=OFF -DSTANCE_BUILD_CLI=OFF -DSTANCE_INSTALL=OFF \
+    "-DCMAKE_CXX_FLAGS=-O1 -gline-tables-only -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS"
+  compile build-fuzz "${targets[@]/#/fuzz_}"
+  for target in "${targets[@]}"; do
+    seed_corpus "$target" "build-fuzz/corpus/$target"
+    longest=$([[ $target == run ]] && echo 8192 || echo 1024)
+    echo "== $target, for $seconds s. An input that fails is kept as build-fuzz/$target-*"
+    with_fixed_addresses "build-fuzz/bin/fuzz_$target" "build-fuzz/corpus/$target" -dict=tools/fuzz/words.dict \
+      -max_total_time="$seconds" -max_len="$longest" -timeout=120 -artifact_prefix="build-fuzz/$target-" \
+      -verbosity=0 -print_final_stats=1
+  done
+}

@@ -1,0 +1,163 @@
+// Any definition is refused with a sound error, or runs for a few ticks with the same result under both drivers.
+// A scenario gives the definitions in it. What follows a NUL is every file that they extend or include.
+#include <algorithm>
+#include <random>
+#include <vector>
+
+#include "fuzzing.hpp"
+#include "host/tooling.hpp"
+#include "stance/world.hpp"
+#include "syntax/json.hpp"
+
+extern "C" std::size_t LLVMFuzzerMutate(std::uint8_t* data, std::size_t size, std::size_t most);
+
+namespace {
+
+using stance::syntax::Json;
+
+constexpr std::size_t most_entities = 100;
+constexpr std::size_t most_messages = 10'000;
+
+stance::Value any_value(stance::core::Type type, const stance::model::Library& library, stance::Entity entity) {
+  switch (type.kind) {
+    case stance::core::Kind::boolean: return true;
+    case stance::core::Kind::string: return "text";
+    case stance::core::Kind::enumeration: return library.enums[type.index].members.back().name;
+    case stance::core::Kind::ref: return entity;
+    default: return 2;
+  }
+}
+
+void send_every_event(stance::World& world, stance::Entity entity) {
+  const stance::model::Library& library = stance::host::library_of(world);
+  for (const stance::model::Event& event : library.events) {
+    stance::Values with;
+    for (const stance::model::EventField& field : event.fields) {
+      with.push_back({field.name, any_value(field.type, library, entity)});
+    }
+    world.send(entity, event.name, with, 0.1);
+  }
+}
+
+/// Which entity meets a world's limit first may depend on the driver, so such a run is not compared.
+class LimitWatch final : public stance::Observer {
+ public:
+  void on_fault(const stance::Fault& fault) override {
+    met = met || fault.message.find("limit") != std::string_view::npos;
+  }
+  bool met = false;
+};
+
+/// The world's state at the end, or nothing if there is none to compare.
+std::string play(const std::vector<stance::model::Origin>& origins, const std::string& part, stance::Driver driver) {
+  const auto loader = [&](const std::string& /*path*/) -> stance::Result<std::string> { return part; };
+  LimitWatch limits;
+  stance::World world(
+      {}, {.loader = loader, .driver = driver, .max_entities = most_entities, .max_messages = most_messages});
+  if (const auto loaded = stance::host::load(world, origins); !loaded) {
+    fuzzing::check_error(loaded.error());
+    return {};
+  }
+  world.observe(limits, {.states = false});
+  for (const stance::Machine machine : world.machines()) {
+    world.spawn(machine);
+    if (const auto second = world.spawn(machine)) {
+      send_every_event(world, *second);
+    }
+  }
+  for (int tick = 0; tick < 4 && world.fault_count() < 20; ++tick) {
+    world.tick(0.25);
+  }
+  std::string state = std::to_string(world.fault_count()) + " faults";
+  for (const stance::Machine machine : world.machines()) {
+    for (const stance::Entity entity : world.entities(machine)) {
+      state += "\n" + world.name(entity);
+      for (const std::string& active : world.active_states(entity)) {
+        state += " " + active;
+      }
+      for (const stance::NamedValue& named : world.values(entity)) {
+        state += " " + named.name + "=" + stance::host::to_text(world, named.value);
+      }
+    }
+  }
+  return limits.met ? "" : state;
+}
+
+struct Spot {
+  std::string key;
+  stance::core::Location where;
+};
+
+void collect_spots(const Json& value, const std::string& key, std::vector<Spot>& spots) {
+  spots.push_back({key, value.where});
+  for (const Json& item : value.items()) {
+    collect_spots(item, key + "[]", spots);
+  }
+  for (const stance::syntax::JsonMember& member : value.members()) {
+    collect_spots(member.value, member.key, spots);
+  }
+}
+
+/// Puts a value of `giver` in the place of one of `taker` that has the same key, or beside it in its array.
+std::string graft(std::string taker, const std::string& giver, std::minstd_rand& random) {
+  const auto ours = stance::syntax::parse_json(taker.substr(0, taker.find('\0')), "");
+  const auto theirs = stance::syntax::parse_json(giver.substr(0, giver.find('\0')), "");
+  if (!ours || !theirs || !taker.starts_with((*ours)->source->text())) {
+    return {};
+  }
+  std::vector<Spot> places;
+  std::vector<Spot> gifts;
+  collect_spots((*ours)->root, "", places);
+  collect_spots((*theirs)->root, "", gifts);
+  const Spot place = places[random() % places.size()];
+  std::erase_if(gifts, [&](const Spot& gift) { return gift.key != place.key; });
+  if (gifts.empty()) {
+    return {};
+  }
+  const std::string gift(stance::core::text_at(gifts[random() % gifts.size()].where));
+  const bool beside = place.key.ends_with("[]") && random() % 2 == 0;
+  return beside ? taker.insert(place.where.offset, gift + ",")
+                : taker.replace(place.where.offset, place.where.length, gift);
+}
+
+std::size_t copy_out(const std::string& text, std::uint8_t* out, std::size_t most) {
+  const std::size_t size = text.size() <= most ? text.size() : 0;
+  std::copy_n(text.begin(), size, out);
+  return size;
+}
+
+}  // namespace
+
+// Changes of bytes alone would seldom get past the checker.
+extern "C" std::size_t LLVMFuzzerCustomMutator(std::uint8_t* data, std::size_t size, std::size_t most, unsigned seed) {
+  std::minstd_rand random(seed);
+  const std::string text = fuzzing::text_of(data, size);
+  const std::size_t grafted = seed % 3 == 0 ? 0 : copy_out(graft(text, text, random), data, most);
+  return grafted != 0 ? grafted : LLVMFuzzerMutate(data, size, most);
+}
+
+extern "C" std::size_t LLVMFuzzerCustomCrossOver(const std::uint8_t* first, std::size_t first_size,
+                                                 const std::uint8_t* second, std::size_t second_size, std::uint8_t* out,
+                                                 std::size_t most, unsigned seed) {
+  std::minstd_rand random(seed);
+  return copy_out(graft(fuzzing::text_of(first, first_size), fuzzing::text_of(second, second_size), random), out, most);
+}
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  const std::string text = fuzzing::text_of(data, size);
+  const std::size_t split = text.find('\0');
+  const auto document = stance::syntax::parse_json(text.substr(0, split), "fuzz.json");
+  if (!document) {
+    return 0;
+  }
+  const Json* listed = (*document)->root.find("machines");
+  std::vector<stance::model::Origin> origins;
+  for (const Json& definition : listed != nullptr ? listed->items() : std::span(&(*document)->root, 1)) {
+    origins.push_back({.document = *document, .value = &definition});
+  }
+  const std::string part = split != std::string::npos ? text.substr(split + 1) : "{}";
+  const std::string in_order = play(origins, part, stance::Driver::in_order);
+  const std::string batched = in_order.empty() ? "" : play(origins, part, stance::Driver::batched);
+  fuzzing::require(batched.empty() || batched == in_order, "the drivers agree", in_order + "\n--\n" + batched);
+  return 0;
+}
