@@ -225,8 +225,12 @@ void check_state(Linker& linker, Draft& draft, StateIndex index) {
     check_defers(linker, draft, *names, state);
   }
   const Json* transitions = object.find("transitions");
-  for (const Json& written : transitions != nullptr ? transitions->items() : std::span<const Json>()) {
-    if (!linker.afford(draft, sizeof(Transition), written.where)) {
+  if (transitions == nullptr ||
+      !linker.afford(draft, transitions->items().size() * sizeof(Transition), transitions->where)) {
+    return;
+  }
+  for (const Json& written : transitions->items()) {
+    if (!linker.afford(draft, 0, written.where)) {
       return;
     }
     state.transitions.push_back(static_cast<TransitionIndex>(machine.transitions.size()));
