@@ -23,9 +23,8 @@ Lookahead::Lookahead(const Chunk& next, const program::Program& code, std::size_
   if (code.touches_objects) {
     column_ = next.memory + next.layout->objects;
     column_lines_ = lines_in(next.size * sizeof(void*));
-    // The game's objects usually lie side by side. The world's own are mixed up as they come and go.
-    const std::size_t size = std::max<std::size_t>(next.pool->type->spec.size, 1);
-    lane_stride_ = next.pool->objects.has_reused() ? 1 : std::max<std::size_t>(line_size / size, 1);
+    // Objects usually lie side by side, so that one fetch serves several small ones.
+    lane_stride_ = std::max<std::size_t>(line_size / std::max<std::size_t>(next.pool->type->spec.size, 1), 1);
     lines_ += column_lines_ + next.size / lane_stride_;
   } else {
     open_column();
@@ -79,6 +78,7 @@ void Lookahead::open_column() {
 
 void fetch_due(Chunk& chunk, Lanes due, const Directory& directory, const Post& post) {
   constexpr std::size_t max_columns = 24;
+  constexpr std::size_t max_followers = 6;
   const program::Layout& layout = *chunk.layout;
   const std::span columns(layout.columns.data(), std::min(layout.columns.size(), max_columns));
   for (const std::uint16_t lane : due) {
@@ -92,8 +92,23 @@ void fetch_due(Chunk& chunk, Lanes due, const Directory& directory, const Post& 
     directory.fetch(Row{&chunk, lane}.slot());
     post.fetch_message(chunk.agenda->entries[lane].inbox);
   }
+  // Taking a first message touches all its children. Each round fetches one more of them for every entity.
+  std::array<std::uint32_t, max_lanes> followers;
+  std::size_t count = 0;
   for (const std::uint16_t lane : due) {
-    post.fetch_follower(chunk.agenda->entries[lane].inbox);
+    const Post::Message* const first = post.first({&chunk, lane});
+    followers[count] = first != nullptr ? first->child : no_index;
+    count += followers[count] != no_index ? 1 : 0;
+  }
+  for (std::size_t round = 0; round < max_followers && count > 0; ++round) {
+    const std::span fetched(followers.data(), std::exchange(count, 0));
+    for (const std::uint32_t message : fetched) {
+      fetch(&post.all()[message]);
+    }
+    for (const std::uint32_t message : fetched) {
+      followers[count] = post.all()[message].sibling;
+      count += followers[count] != no_index ? 1 : 0;
+    }
   }
 }
 

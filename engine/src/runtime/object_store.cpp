@@ -1,6 +1,7 @@
 #include "runtime/object_store.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <memory>
 
 namespace stance::runtime {
@@ -12,23 +13,28 @@ void ObjectStore::grow(const detail::ClassSpec& type) {
   const std::size_t count = std::max<std::size_t>(block_bytes / std::max<std::size_t>(type.size, 1), 1);
   std::size_t space = count * type.size + alignment;
   void* start = blocks_.emplace_back(space).data();
-  fresh_ = static_cast<std::byte*>(std::align(alignment, count * type.size, start, space));
-  fresh_count_ = count;
+  auto* const first = static_cast<std::byte*>(std::align(alignment, count * type.size, start, space));
+  for (std::size_t place = count; place-- > 0;) {
+    ready_.push_back(first + place * type.size);
+  }
+  places_ += count;
 }
 
 void* ObjectStore::create(const detail::ClassSpec& type) {
-  has_reused_ |= !free_.empty();
-  if (free_.empty()) {
-    if (fresh_count_ == 0) {
-      grow(type);
-    }
-    free_.push_back(fresh_);
-    fresh_ += type.size;
-    --fresh_count_;
+  if (ready_.empty() && vacated_.size() * 2 > places_) {
+    std::sort(vacated_.begin(), vacated_.end(), std::greater<>());
+    ready_.swap(vacated_);
+  } else if (ready_.empty()) {
+    grow(type);
   }
-  void* const object = free_.back();
-  type.construct(object, type.size);
-  free_.pop_back();
+  void* const object = ready_.back();
+  ready_.pop_back();  // First, as the constructor may spawn another.
+  try {
+    type.construct(object, type.size);
+  } catch (...) {
+    vacated_.push_back(object);
+    throw;
+  }
   return object;
 }
 
@@ -36,7 +42,7 @@ void ObjectStore::destroy(const detail::ClassSpec& type, void* object) {
   if (type.destroy != nullptr) {
     type.destroy(object);
   }
-  free_.push_back(object);
+  vacated_.push_back(object);
 }
 
 }  // namespace stance::runtime

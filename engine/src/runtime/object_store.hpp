@@ -7,23 +7,23 @@
 
 namespace stance::runtime {
 
-/// The objects that a world owns for one machine. They never move, and lie side by side in the order made.
+/// The objects that a world owns for one machine. They never move.
+///
+/// Turns visit objects in the order made, so places are handed out in rising order, which the processor fetches ahead.
+/// For that, the places of destroyed objects are left alone until they are half of all, and are then sorted.
 class ObjectStore {
  public:
   /// Lets an exception of the constructor through.
   void* create(const detail::ClassSpec& type);
   void destroy(const detail::ClassSpec& type, void* object);
-  /// Whether an object has taken the place of another, so that they no longer lie in the order made.
-  bool has_reused() const { return has_reused_; }
 
  private:
   void grow(const detail::ClassSpec& type);
 
   std::vector<std::vector<std::byte>> blocks_;
-  std::byte* fresh_ = nullptr;
-  std::size_t fresh_count_ = 0;
-  std::vector<void*> free_;
-  bool has_reused_ = false;
+  std::size_t places_ = 0;
+  std::vector<void*> ready_;  ///< The lowest is last.
+  std::vector<void*> vacated_;
 };
 
 }  // namespace stance::runtime

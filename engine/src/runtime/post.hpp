@@ -19,10 +19,10 @@ class Post {
     std::uint32_t sibling = no_index;
     std::uint32_t before = no_index;  ///< The sibling before it, or its parent.
     std::uint32_t to = no_index;      ///< The recipient's slot; no_index while this is free.
+    Event event;
+    bool listed = false;
     std::uint32_t next_sent = no_index;
     std::uint32_t previous_sent = no_index;
-    bool listed = false;
-    Event event;
   };
 
   explicit Post(const Directory& directory) : directory_(&directory) {}
@@ -39,15 +39,12 @@ class Post {
   }
   void remove_first(Row row) { remove(row, row.entry().inbox); }
 
-  /// Fetch ahead a message, or the one that may follow it; each takes no_index too.
+  /// Fetches a message ahead; it takes no_index too.
   void fetch_message(std::uint32_t index) const {
     if (index != no_index) {
       fetch(&messages_[index]);
-      fetch(&messages_[index].event.fields);
+      fetch(&messages_[index].listed);
     }
-  }
-  void fetch_follower(std::uint32_t index) const {
-    fetch_message(index != no_index ? messages_[index].child : no_index);
   }
 
   /// These return how many messages they removed.

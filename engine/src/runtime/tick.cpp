@@ -14,7 +14,7 @@ constexpr std::size_t least_batch = 12;
 /// So many chunks no longer stay in the core's own cache from tick to tick.
 constexpr std::size_t least_uncached = 8;
 /// Enough for a job system to balance its threads. Each has a Worker.
-constexpr std::size_t max_jobs = 32;
+constexpr std::size_t max_jobs = 16;
 
 /// While this lives, each lane of the chunk has a LaneState of its own, and effects are kept.
 class BatchScope {
@@ -50,14 +50,14 @@ bool is_empty(const LaneSet& set) {
   return any == 0;
 }
 
-/// Takes over `lanes`. The effects are left with the worker.
-void take_turns(Worker& worker, Chunk& chunk, Lanes lanes) {
+/// Takes over `lanes`. The effects are left with the worker. With `has_next`, it goes on to the next chunk afterwards.
+void take_turns(Worker& worker, Chunk& chunk, Lanes lanes, bool has_next = false) {
   const Pool& pool = *chunk.pool;
   const BatchScope scope(worker, pool);
   const Executable& code = *pool.usual;
   worker.batched_turns += lanes.size;
   Batch batch({{&chunk, 0}, &worker, &code});
-  if (pool.chunks.size() < least_uncached || chunk.position + 1 == pool.chunks.size() || lanes.size < chunk.size / 4) {
+  if (pool.chunks.size() < least_uncached || !has_next || lanes.size < chunk.size / 4) {
     worker.give_back(batch.run(code.program.turn, lanes));
     return;
   }
@@ -196,7 +196,7 @@ void Engine::update(Pool& pool) {
     } else if (chunk.watched > 0) {
       take_turns_around_watched(main, chunk);
     } else if (!is_empty(chunk.awake)) {
-      take_turns(main, chunk, lanes_of(main, chunk.awake));
+      take_turns(main, chunk, lanes_of(main, chunk.awake), position + 1 < pool.chunks.size());
       apply_batch(main);
     }
   }
@@ -213,9 +213,10 @@ void Engine::update_on_threads(Pool& pool) {
     const std::size_t shares = std::min(all, max_jobs);
     Worker& worker = *helpers[index];
     worker.prepare_like(main);
-    for (std::size_t position = all * index / shares; position < all * (index + 1) / shares; ++position) {
+    const std::size_t end = all * (index + 1) / shares;
+    for (std::size_t position = all * index / shares; position < end; ++position) {
       Chunk& chunk = *pool.chunks[position];
-      take_turns(worker, chunk, lanes_of(worker, chunk.awake));
+      take_turns(worker, chunk, lanes_of(worker, chunk.awake), position + 1 < end);
     }
     worker.sort_effects();
   };
