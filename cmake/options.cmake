@@ -1,3 +1,5 @@
+set(STANCE_COLD_OPTIONS "" CACHE STRING "Compile options for the loader, the linter and the command; -O1 builds sooner")
+
 # Flags for our own targets. They are private, so a consumer inherits none of them.
 function(stance_compile_options target)
   target_compile_features(${target} PUBLIC cxx_std_20)

@@ -8,8 +8,6 @@ stance_compile_options(stance)
 target_include_directories(stance PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_link_libraries(stance PRIVATE fmt::fmt Threads::Threads)
 
-set(STANCE_COLD_OPTIONS "" CACHE STRING "Compile options for the code that no tick runs; -O1 builds it much sooner")
-
 # One object library a stage, so that a test can link a stage without those after it.
 foreach(folder core syntax model program runtime analysis host host/scenario host/live host/verify)
   string(REPLACE "/" "_" stage stance_${folder})
@@ -24,7 +22,7 @@ foreach(folder core syntax model program runtime analysis host host/scenario hos
     target_include_directories(${stage} PUBLIC include src)
     target_link_libraries(${stage} PRIVATE fmt::fmt nlohmann_json::nlohmann_json)
     target_sources(stance PRIVATE $<TARGET_OBJECTS:${stage}>)
-    if(NOT folder MATCHES "^(runtime|host|host/verify)$")
+    if(NOT folder MATCHES "^(runtime|host|host/live|host/verify)$")
       target_compile_options(${stage} PRIVATE ${STANCE_COLD_OPTIONS})
     endif()
   endif()

@@ -9,7 +9,7 @@ cores() { getconf _NPROCESSORS_ONLN; }
 # configure DIRECTORY [CMAKE OPTION...]
 # The standard library's headers take most of a small file's time, so a unity build is several times quicker.
 configure() {
-  local directory=$1 output options=(-DSTANCE_TEST_OPTIONS=-O0)
+  local directory=$1 output options=(-DSTANCE_TEST_OPTIONS=-O0 -DSTANCE_COLD_OPTIONS=-O1)
   shift
   if [[ ! -f $directory/CMakeCache.txt ]]; then
     options+=(-G Ninja -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=12)
