@@ -39,6 +39,7 @@ class Host {
   std::recursive_mutex looking;
   std::shared_ptr<live::Journal> journal;        ///< While the world is being recorded or replayed.
   std::shared_ptr<const live::Outline> outline;  ///< Of the library, once live::outline_of has been asked.
+  int queued_reloads = 0;                        ///< Those that have waited, and are now running one inside another.
 
   /// Runs `work`. The outermost such call then tidies up, and throws on what an observer threw.
   template <class Work>

@@ -49,10 +49,16 @@ model::ReadFile reading_once(model::ReadFile read) {
 
 Result<ReloadReport> queue_reload(host::Host& host, const std::vector<model::Origin>& origins,
                                   const model::ReadFile& read) {
+  constexpr int max_in_a_row = 100;
+  if (host.queued_reloads >= max_in_a_row) {
+    return core::refusal("limit", "reloads keep causing more reloads, past the limit of 100 in a row");
+  }
   if (const auto checked = model::replace(host.engine.library, origins, read); !checked) {
     return checked.error();
   }
   host.afterwards([&host, origins, read] {
+    ++host.queued_reloads;
+    const std::unique_ptr<int, void (*)(int*)> ends(&host.queued_reloads, [](int* count) { --*count; });
     // It can fail only through another reload that was queued before it.
     if (const auto done = reload(*host.engine.world, origins, read); !done) {
       const Muting muting(host.journal);
