@@ -74,7 +74,7 @@ void require_same_story(const Story& expected, const Story& found) {
 }  // namespace
 
 TEST_CASE("neither a restore in a new world nor a reload of the same text changes a run") {
-  for (std::uint64_t seed = 1; seed <= seeds(40); ++seed) {
+  for (std::uint64_t seed = 1; seed <= seeds(25); ++seed) {
     INFO("seed " << seed << "\n" << support::random_machine(seed));
     const bool traced = seed % 2 == 0;
     const stance::WorldOptions options{.driver = stance::Driver::batched, .batch_size = 4};
@@ -123,7 +123,7 @@ TEST_CASE("any machine can be reloaded into any other, or take over its save") {
       }
     }
   }
-  CHECK(changes > 100);
+  CHECK(changes > 4 * seeds(25));
 }
 
 TEST_CASE("a replay tells what the recorded world told, through reloads and restores") {

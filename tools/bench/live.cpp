@@ -61,9 +61,9 @@ Costs measure(const std::string& definition, int miners) {
   costs.seconds[1] = median_seconds(20, [&](int round) {
     verify(world.reload_text(round % 2 == 0 ? edit : definition)->kept == world.count(machine), "a miner was missed");
   });
-  costs.seconds[2] = median_seconds(7, [&](int /*round*/) { save = *world.save_text(); });
+  costs.seconds[2] = median_seconds(3, [&](int /*round*/) { save = *world.save_text(); });
   world.tick(1.0 / 60);
-  costs.seconds[3] = median_seconds(7, [&](int /*round*/) { *world.restore_text(save); });
+  costs.seconds[3] = median_seconds(3, [&](int /*round*/) { *world.restore_text(save); });
   costs.seconds[4] = median_seconds(21, [&](int /*round*/) { verify(world.hash() == hash, "the world has changed"); });
   costs.save_bytes = save.size();
   return costs;

@@ -5,6 +5,10 @@
 seed_corpus() {
   local file text count=0
   mkdir -p "$2"
+  if [[ $1 == save || $1 == recording ]]; then
+    cp tests/live/fixtures/*."${1/recording/replay}" "$2"
+    return
+  fi
   if [[ $1 == expression ]]; then
     # The first character says how the rest is used: see expression.cpp.
     for text in "=i += round(f * c) % k" "=turn(b ? 'up' : pose, s)" "=speed /= tiny" "=r = sender.as(m)" \
@@ -23,7 +27,7 @@ seed_corpus() {
 
 # job_fuzz [SECONDS] [TARGET]
 job_fuzz() {
-  local seconds=${1:-60} targets=(bytes expression run) target longest
+  local seconds=${1:-60} targets=(bytes expression run save recording) target longest
   [[ $seconds =~ ^[1-9][0-9]*$ ]] || wrong_call
   if (($# > 1)); then
     [[ " ${targets[*]} " == *" $2 "* ]] || wrong_call
@@ -37,7 +41,11 @@ job_fuzz() {
   compile build-fuzz "${targets[@]/#/fuzz_}"
   for target in "${targets[@]}"; do
     seed_corpus "$target" "build-fuzz/corpus/$target"
-    longest=$([[ $target == run ]] && echo 8192 || echo 1024)
+    case $target in
+      recording) longest=20000 ;;
+      run | save) longest=8192 ;;
+      *) longest=1024 ;;
+    esac
     echo "== $target, for $seconds s. An input that fails is kept as build-fuzz/$target-*"
     with_fixed_addresses "build-fuzz/bin/fuzz_$target" "build-fuzz/corpus/$target" -dict=tools/fuzz/words.dict \
       -max_total_time="$seconds" -max_len="$longest" -timeout=120 -artifact_prefix="build-fuzz/$target-" \
