@@ -6,7 +6,10 @@
 #include <thread>
 #include <utility>
 
+#include "core/source.hpp"
+#include "host/live/replay.hpp"
 #include "inspector/service.hpp"
+#include "stance/watcher.hpp"
 
 namespace stance::inspector {
 namespace {
@@ -32,7 +35,8 @@ class Play {
 /// A definition ticks for ever. A scenario pauses at its end or at a failure, and ticks on from there if told to.
 class ScenarioPlay final : public Play {
  public:
-  explicit ScenarioPlay(std::unique_ptr<scenario::Runner> runner) : runner_(std::move(runner)) {}
+  explicit ScenarioPlay(std::unique_ptr<scenario::Runner> runner)
+      : runner_(std::move(runner)), watcher_(runner_->world()) {}
 
   World& world() override { return runner_->world(); }
   bool is_recording() const override { return false; }
@@ -46,6 +50,12 @@ class ScenarioPlay final : public Play {
     }
     note(session, runner_->advance());
     take_steps_between_ticks(session);
+  }
+
+  void idle(Session& session) override {
+    if (const auto news = watcher_.poll()) {
+      session.show(*news ? runner_->refresh().error() : news->error());
+    }
   }
 
  private:
@@ -72,10 +82,57 @@ class ScenarioPlay final : public Play {
   }
 
   std::unique_ptr<scenario::Runner> runner_;
+  Watcher watcher_;
   Error failure_;
 };
 
-Result<std::unique_ptr<Play>> open_play(const Registry& types, const StandaloneOptions& options) {
+class RecordingPlay final : public Play {
+ public:
+  explicit RecordingPlay(std::unique_ptr<live::Replay> replay) : replay_(std::move(replay)) {}
+
+  World& world() override { return replay_->world(); }
+  bool is_recording() const override { return true; }
+  void start(Session& session) override { play_calls_between_ticks(session, {}); }
+  double dt() const override { return replay_->next_dt().value_or(0); }
+  void tick(Session& session) override {
+    play_calls_between_ticks(session, replay_->done() ? Result<>() : replay_->tick());
+  }
+
+ private:
+  void play_calls_between_ticks(Session& session, Result<> result) {
+    bool has_acted = false;
+    while (!replay_->done() && !replay_->next_dt()) {
+      result = replay_->advance();
+      has_acted = true;
+    }
+    if (has_acted) {
+      session.note_change();
+    }
+    if (!result) {
+      session.show(result.error());
+    }
+    if (replay_->done()) {
+      session.controls().pause(replay_->is_cut() ? "the recording breaks off here" : "the recording has ended");
+    }
+  }
+
+  std::unique_ptr<live::Replay> replay_;
+};
+
+Result<std::unique_ptr<Play>> open_recording(const StandaloneOptions& options) {
+  const scenario::RunOptions& run = options.run;
+  if (run.ticks || run.count || run.dt || run.seed || !run.overrides.empty()) {
+    return core::refusal(scenario::wrong_call_code, "a recording plays as it was made",
+                         "leave out all options but --port and --paused");
+  }
+  Result<std::unique_ptr<live::Replay>> replay = live::Replay::open(options.file);
+  if (!replay) {
+    return replay.error();
+  }
+  return std::unique_ptr<Play>(std::make_unique<RecordingPlay>(std::move(*replay)));
+}
+
+Result<std::unique_ptr<Play>> open_scenario(const Registry& types, const StandaloneOptions& options) {
   Result<scenario::Scenario> read = scenario::read_file(options.file);
   if (!read) {
     return read.error();
@@ -94,7 +151,8 @@ Result<std::unique_ptr<Play>> open_play(const Registry& types, const StandaloneO
 }  // namespace
 
 Result<> run_standalone(const Registry& types, const StandaloneOptions& options) {
-  const Result<std::unique_ptr<Play>> opened = open_play(types, options);
+  const Result<std::unique_ptr<Play>> opened =
+      live::is_recording(options.file) ? open_recording(options) : open_scenario(types, options);
   if (!opened) {
     return opened.error();
   }

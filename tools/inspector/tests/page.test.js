@@ -1,9 +1,10 @@
 import assert from "node:assert/strict";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, test } from "node:test";
-import { definitions, inspect, launchBrowser } from "./harness.js";
+import { definitions, inspect, launchBrowser, stance } from "./harness.js";
 
 const miner = join(definitions, "miner.json");
 const scratch = mkdtempSync(join(tmpdir(), "stance-"));
@@ -118,4 +119,33 @@ test("without Graphviz the states are a tree, and the page says why", async (con
   const { page } = await open(context, [miner, "--paused"], { env: { PATH: scratch } });
   await shows(page, "#notice", "Graphviz");
   await shows(page, '#tree [aria-current="true"]', "home");
+});
+
+test("a reload redraws, and a broken edit shows its diagnostics", async (context) => {
+  const text = readFileSync(miner, "utf8");
+  const { page } = await open(context, [write("edited.json", text), "--paused"]);
+  await lit(page, "home");
+  write("edited.json", text.replace("fatigue <=", "fatige <="));
+  await shows(page, "#problems", "did you mean 'fatigue'?");
+  write("edited.json", text.replaceAll('"saloon"', '"tavern"'));
+  await page.locator('[data-state="tavern"]').waitFor();
+  await page.locator("#problems").waitFor({ state: "hidden" });
+  await lit(page, "home");
+});
+
+test("a recording plays to its end, and cannot be edited", async (context) => {
+  const recording = join(scratch, "miner.replay");
+  execFileSync(stance, ["run", miner, "--ticks", "6", "--record", recording]);
+  const { page } = await open(context, [recording]);
+  await shows(page, "#status", "the recording has ended");
+  await lit(page, "saloon");
+  assert.ok(await field(page, "thirst").isDisabled());
+});
+
+test("a scenario stops at a false expect", async (context) => {
+  const steps = [{ tick: 2 }, { expect: "it.thirst == 9" }];
+  const file = write("wrong.json", { machines: [miner], entities: [{ machine: "miner", name: "it" }], steps });
+  const { page } = await open(context, [file]);
+  await shows(page, "#problems", "failed-expect");
+  await shows(page, "#clock", "tick 2 ");
 });

@@ -1,0 +1,82 @@
+// The linter's claims against the engine itself: what it calls dead must not happen in a run.
+#include <set>
+#include <string>
+#include <vector>
+
+#include "analysis/rules/review.hpp"
+#include "host/tooling.hpp"
+#include "support/catch.hpp"
+#include "support/random_machines.hpp"
+
+namespace analysis_test {
+namespace {
+
+struct Sightings final : stance::Observer {
+  void on_enter(const stance::StateChange& change) override { note(change.entity, std::string(change.state)); }
+  void on_transition(const stance::TransitionRecord& taken) override {
+    note(taken.entity, std::string(taken.source) + "#" + std::to_string(taken.index));
+  }
+  void note(stance::Entity entity, const std::string& what) {
+    if (world->name(world->machine_of(entity)) == "m") {
+      seen.insert(what);
+    }
+  }
+
+  const stance::World* world = nullptr;
+  std::set<std::string> seen;
+};
+
+/// Unreachable states by path, and dead transitions as PATH#PLACE.
+std::vector<std::string> called_dead(const stance::model::Library& library) {
+  using namespace stance::analysis;
+  const std::vector<std::string> nothing_allowed;
+  Review review(library, 0, nothing_allowed);
+  for (const auto rule : {check_completion, check_guards, check_timers, check_reach}) {
+    rule(review);
+  }
+  const stance::model::Machine& machine = review.machine();
+  std::vector<std::string> dead;
+  for (const Finding& finding : review.take_findings()) {
+    const std::string path = path_of(machine, finding.scope.state);
+    if (finding.warning == Warning::unreachable_state) {
+      dead.push_back(path);
+    } else if (finding.scope.transition != stance::model::no_index && review.is_dead(finding.scope.transition)) {
+      dead.push_back(path + "#" +
+                     std::to_string(finding.scope.transition - machine.states[finding.scope.state].transitions[0]));
+    }
+  }
+  return dead;
+}
+
+}  // namespace
+
+TEST_CASE("no run of a random machine does what the linter calls dead") {
+  stance::Registry types;
+  support::register_toy(types);
+  std::size_t claims = 0;
+  for (std::uint64_t seed = 1; seed <= 1500; ++seed) {
+    const std::string text = support::random_machine(seed);
+    Sightings sightings;
+    stance::World world(types, {.seed = seed, .loader = support::toy_loader(text)});
+    const stance::Machine machine = *world.load("m.json");
+    sightings.world = &world;
+    world.observe(sightings, {.logs = stance::LogLevel::off});
+    support::Random random(seed);
+    support::populate(world, random, 4);
+    for (int tick = 0; tick < 40 && world.count(machine) < 50; ++tick) {
+      for (const stance::Entity entity : world.entities(machine)) {
+        world.set(entity, random.one_of<std::string>({"a", "b", "c"}), random.below(12) - 1);
+        world.send(entity, "e" + std::to_string(random.below(5)), {{"n", random.below(10)}});
+      }
+      world.tick(random.one_of<double>({0, 0.1, 0.25, 1}));
+    }
+    for (const std::string& dead : called_dead(stance::host::library_of(world))) {
+      INFO("seed " << seed << ": " << dead << " in\n" << text);
+      CHECK(!sightings.seen.contains(dead));
+      ++claims;
+    }
+  }
+  CHECK(claims > 100);
+}
+
+}  // namespace analysis_test
