@@ -23,15 +23,16 @@ class Step {
 
   Formula take() {
     const std::vector<StateIndex> scopes = find_scopes();
+    is_certain_ = scopes.size() == 1 && entry_is_certain(scopes.front());
     for (const StateIndex scope : scopes) {
       leave_below(scope);
     }
     situation_.mid_step = true;
     const Formula ran = reasoner_.run(transition_.actions, situation_);
-    situation_.mid_step = false;
     for (const StateIndex scope : scopes) {
       enter_below(scope, transition_.external || is_target(scope), false);
     }
+    situation_.mid_step = false;
     if (!scopes.empty()) {
       situation_.step = situation_.neighbour_era = situation_.query_era = reasoner_.new_era();
     }
@@ -59,6 +60,13 @@ class Step {
              machine_.contains(state, transition_.source);
     }
     return reasoner_.is_active(situation_, state) == Formula::always;
+  }
+
+  /// Whether it is known which states are entered on the way from `scope` to the one target.
+  bool entry_is_certain(StateIndex scope) {
+    const StateIndex target = transition_.targets.front();
+    return transition_.external || scope == target || scope == machine_.states[target].parent ||
+           reasoner_.is_active(situation_, child_to_enter(scope)) == Formula::never;
   }
 
   bool leads_to_target(StateIndex state) const {
@@ -120,7 +128,11 @@ class Step {
       completed = machine_.states[completed].parent;
     }
     may_finish_ = may_finish_ || (machine_.states[state].final && completed == model::root);
-    reasoner_.forget(machine_.states[state].enter, situation_);
+    if (is_certain_ && !unsure) {
+      reasoner_.run(machine_.states[state].enter, situation_);
+    } else {
+      reasoner_.forget(machine_.states[state].enter, situation_);
+    }
     enter_below(state, true, unsure);
   }
 
@@ -129,6 +141,7 @@ class Step {
   const Transition& transition_;
   Situation& situation_;
   int budget_ = states_in_one_step;
+  bool is_certain_ = false;
   bool may_finish_ = false;
 };
 
