@@ -1,7 +1,7 @@
 # The game proper, which the tests and the benchmark play too. It needs no SDL2.
 add_library(star_game_core STATIC autopilot.cpp game.cpp session.cpp)
 stance_compile_options(star_game_core)
-target_link_libraries(star_game_core PUBLIC stance_samples)
+target_link_libraries(star_game_core PUBLIC stance_samples $<TARGET_NAME_IF_EXISTS:stance::inspector>)
 
 if(NOT STANCE_BUILD_SAMPLES)
   return()

@@ -2,12 +2,14 @@
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
+#include <chrono>
 #include <cstdint>
 #include <iostream>
 #include <memory>
 #include <optional>
 #include <random>
 #include <string>
+#include <thread>
 
 #include "stance/recorder.hpp"
 #include "stance/spdlog.hpp"
@@ -23,11 +25,13 @@ struct Arguments {
   std::optional<int> seconds;
   bool autopilot = false;
   bool headless = false;
+  bool inspect = false;
 };
 
 void describe_arguments(CLI::App& app, Arguments& arguments) {
   app.add_flag("--autopilot", arguments.autopilot, "Watch the game play itself");
   app.add_flag("--headless", arguments.headless, "The autopilot plays at full speed, with no window");
+  app.add_flag("--inspect", arguments.inspect, "Show the machines in a browser; with --headless, in real time");
   app.add_option("--seed", arguments.seed, "Default: any, or 0 with --headless");
   app.add_option("--seconds", arguments.seconds, "Stop after this much game time. Default with --headless: 120")
       ->check(CLI::Range(0, 1'000'000'000).description(""));
@@ -35,8 +39,16 @@ void describe_arguments(CLI::App& app, Arguments& arguments) {
   app.add_option("--record", arguments.recording, "Write a recording for `stance replay`")->type_name("FILE");
 }
 
-void play_headless(samples::Session& session) {
+int fail(const stance::Error& error) {
+  std::cerr << error;
+  return 1;
+}
+
+void play_headless(samples::Session& session, bool in_real_time) {
   while (!session.over()) {
+    if (in_real_time) {
+      std::this_thread::sleep_for(std::chrono::nanoseconds(std::chrono::seconds(1)) / samples::frames_per_second);
+    }
     session.step({});
   }
   const samples::Stage& stage = session.game().stage();
@@ -50,17 +62,19 @@ int play(samples::Game& game, const Arguments& arguments) {
   const stance::SpdlogObserver logging(game.world(), logger);
   const bool piloted = arguments.autopilot || arguments.headless;
   samples::Session session(game, {piloted ? arguments.seed : std::nullopt, arguments.seconds});
+  if (arguments.inspect) {
+    const stance::Result<std::string> url = session.inspect();
+    if (!url) {
+      return fail(url.error());
+    }
+    std::cout << *url << '\n' << std::flush;
+  }
   if (arguments.headless) {
-    play_headless(session);
+    play_headless(session, arguments.inspect);
   } else if (!samples::play_in_window(session)) {
     return 1;
   }
   return game.world().fault_count() == 0 ? 0 : 1;
-}
-
-int fail(const stance::Error& error) {
-  std::cerr << error;
-  return 1;
 }
 
 int play_and_record(samples::Game& game, const Arguments& arguments) {

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <iostream>
+#include <utility>
 
 namespace samples {
 namespace {
@@ -26,6 +27,29 @@ bool Session::over() const { return options_.seconds && game_.world().now() >= *
 
 void Session::step(Input input) {
   take_edits();
+#ifdef STANCE_HAS_INSPECTOR
+  if (inspector_) {
+    inspector_->show(watcher_.error());
+    inspector_->frame([&] { play(input); });
+    return;
+  }
+#endif
+  play(input);
+}
+
+stance::Result<std::string> Session::inspect() {
+#ifdef STANCE_HAS_INSPECTOR
+  auto opened = stance::Inspector::open(game_.world());
+  if (!opened) {
+    return opened.error();
+  }
+  return inspector_.emplace(std::move(*opened)).url();
+#else
+  return stance::Error{{{.code = "no-inspector", .message = "this build has no inspector; it needs cpp-httplib"}}};
+#endif
+}
+
+void Session::play(Input input) {
   if (autopilot_) {
     const Input played = autopilot_->play(game_);
     input.goal = played.goal;

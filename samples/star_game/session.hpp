@@ -9,6 +9,10 @@
 #include "star_game/autopilot.hpp"
 #include "star_game/game.hpp"
 
+#ifdef STANCE_HAS_INSPECTOR
+#include "stance/inspector.hpp"
+#endif
+
 namespace samples {
 
 struct SessionOptions {
@@ -24,6 +28,8 @@ class Session {
   bool over() const;
   /// Takes any edit of the definitions, and plays a frame.
   void step(Input input);
+  /// Opens the inspector, which from then on decides when a frame is played. Gives the page's address.
+  stance::Result<std::string> inspect();
 
   /// What is wrong with the definitions as they are now; empty if nothing is.
   const std::string& problem() const { return problem_; }
@@ -32,11 +38,15 @@ class Session {
 
  private:
   void take_edits();
+  void play(Input input);
 
   Game& game_;
   SessionOptions options_;
   stance::Watcher watcher_;
   std::optional<Autopilot> autopilot_;
+#ifdef STANCE_HAS_INSPECTOR
+  std::optional<stance::Inspector> inspector_;
+#endif
   std::string problem_;
   std::string news_;
   double news_until_ = 0;

@@ -21,8 +21,12 @@ export function launchBrowser() {
 }
 
 /** `close` ends both, and fails if the page has had an error or the command ends badly. */
-export async function inspect(browser, commandLine, { env, colorScheme = "light" } = {}) {
-  const game = spawn(stance, ["inspect", ...commandLine], { env: { ...process.env, ...env } });
+export async function inspect(
+  browser,
+  commandLine,
+  { env, colorScheme = "light", program = [stance, "inspect"] } = {},
+) {
+  const game = spawn(program[0], [...program.slice(1), ...commandLine], { env: { ...process.env, ...env } });
   let complaints = "";
   game.stderr.on("data", (text) => (complaints += text));
   const ended = once(game, "close");
@@ -38,7 +42,8 @@ export async function inspect(browser, commandLine, { env, colorScheme = "light"
     game.kill();
     await page.close();
     assert.deepEqual(errors, []);
-    assert.equal((await ended)[0], 0, complaints);
+    const [status, signal] = await ended;
+    assert.ok(status === 0 || signal === "SIGTERM", complaints);
   };
   await page.goto(url).catch(async (error) => {
     await close();

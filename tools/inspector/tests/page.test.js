@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { after, test } from "node:test";
 import { definitions, inspect, launchBrowser, stance } from "./harness.js";
 
@@ -148,4 +148,16 @@ test("a scenario stops at a false expect", async (context) => {
   const { page } = await open(context, [file]);
   await shows(page, "#problems", "failed-expect");
   await shows(page, "#clock", "tick 2 ");
+});
+
+test("the star game can be paused and watched", async (context) => {
+  const program = [join(dirname(stance), "star_game"), "--headless", "--inspect"];
+  const { page } = await open(context, [], { program });
+  await page.selectOption("#machine-filter", { label: "player" });
+  await shows(page, "#entity-total", /^1$/);
+  await page.click("#pause");
+  await shows(page, "#status", "Paused");
+  await page.click("#entities button");
+  await lit(page, "size");
+  await shows(page, "#machine-name", "player");
 });
