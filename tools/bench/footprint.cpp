@@ -42,7 +42,8 @@ std::size_t steady_allocations(stance::World& world, int warm_up, int ticks) {
 
 }  // namespace
 
-void* operator new(std::size_t size) {
+// Where it inlines these, g++ takes the header for a mistake.
+[[gnu::noinline]] void* operator new(std::size_t size) {
   void* const block = std::malloc(sizeof(Header) + size);
   if (block == nullptr) {
     throw std::bad_alloc();
@@ -52,7 +53,6 @@ void* operator new(std::size_t size) {
   return ::new (block) Header{size} + 1;
 }
 
-// Inlined, g++ takes the step back to the header for a read out of bounds.
 [[gnu::noinline]] void operator delete(void* memory) noexcept {
   if (memory != nullptr) {
     Header* const header = static_cast<Header*>(memory) - 1;
@@ -62,7 +62,7 @@ void* operator new(std::size_t size) {
 }
 
 void* operator new(std::size_t size, const std::nothrow_t& /*tag*/) noexcept { return operator new(size); }
-void operator delete(void* memory, std::size_t /*size*/) noexcept { operator delete(memory); }
+[[gnu::noinline]] void operator delete(void* memory, std::size_t /*size*/) noexcept { operator delete(memory); }
 
 int main() {
   constexpr std::size_t count = 100'000;
