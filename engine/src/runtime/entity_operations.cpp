@@ -37,15 +37,23 @@ class Field {
 
   /// A sum nearly always fits, and checking that is cheaper than clamping.
   void add(std::size_t lane, Word amount) const {
-    const Word sum = load(lane) + amount;
-    auto value = static_cast<T>(sum);
+    std::byte* const place = address(lane);
+    T value{};
+    std::memcpy(&value, place, sizeof(T));
+    const Word sum = detail::widen(value) + amount;
+    value = static_cast<T>(sum);
+    std::memcpy(place, &value, sizeof(T));
     if (detail::widen(value) != sum) [[unlikely]] {
-      value = detail::narrow<T>(sum);
+      store_clamped(place, sum);
     }
-    std::memcpy(address(lane), &value, sizeof(T));
   }
 
  private:
+  [[gnu::cold, gnu::noinline]] static void store_clamped(std::byte* place, Word sum) {
+    const T value = detail::narrow<T>(sum);
+    std::memcpy(place, &value, sizeof(T));
+  }
+
   std::byte* address(std::size_t lane) const { return static_cast<std::byte*>(objects_[lane]) + offset_; }
 
   void* const* objects_;

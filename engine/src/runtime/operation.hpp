@@ -9,12 +9,6 @@
 
 #include "runtime/frame.hpp"
 
-#ifdef __GNUC__
-#define STANCE_UNROLL _Pragma("GCC unroll 4")
-#else
-#define STANCE_UNROLL
-#endif
-
 namespace stance::runtime {
 
 struct Operation {
@@ -54,6 +48,21 @@ inline Input input(const Frame& frame, program::Operand operand) {
   return {{output(frame, operand), operand.space <= program::Space::row ? ~std::size_t{0} : 0}};
 }
 
+/// Four at a time: a lane's work is so short that the loop's own would be a third of it.
+template <class Body>
+[[gnu::always_inline]] inline void count_to(std::size_t count, const Body& body) {
+  std::size_t at = 0;
+  for (; at + 4 <= count; at += 4) {
+    body(at);
+    body(at + 1);
+    body(at + 2);
+    body(at + 3);
+  }
+  for (; at < count; ++at) {
+    body(at);
+  }
+}
+
 template <auto Define>
 const Step* plain_one(const Step& step, Frame& frame) {
   Define(step, frame)(frame.lane);
@@ -64,10 +73,7 @@ template <auto Define>
 void plain_many(const Step& step, Batch& batch) {
   auto act = Define(step, batch.frame);
   const Lanes lanes = batch.current;
-  STANCE_UNROLL
-  for (const std::uint16_t lane : lanes) {
-    act(lane);
-  }
+  count_to(lanes.size, [&](std::size_t at) { act(lanes.items[at]); });
 }
 
 /// The lambda returns nothing, and every lane goes on.
@@ -84,10 +90,7 @@ void test_many(const Step& step, Batch& batch) {
   auto holds = Define(step, batch.frame);
   const Lanes lanes = batch.current;
   Verdicts jumps;
-  STANCE_UNROLL
-  for (std::size_t at = 0; at < lanes.size; ++at) {
-    jumps[at] = holds(lanes.items[at]);
-  }
+  count_to(lanes.size, [&](std::size_t at) { jumps[at] = holds(lanes.items[at]); });
   batch.split(jumps, step.jump);
 }
 
