@@ -1,6 +1,4 @@
-#include <algorithm>
 #include <map>
-#include <set>
 
 #include "program/expressions.hpp"
 #include "program/turns.hpp"
@@ -13,28 +11,6 @@ Label compile_block(Unit& unit, const model::Actions& actions) {
   compile_actions(unit, actions);
   unit.out.go_to(exit_done);
   return entry;
-}
-
-/// Notes what the code so far, which is the turn, touches.
-void note_hot_memory(Unit& unit) {
-  Program& program = unit.program;
-  std::set<std::size_t> columns;
-  std::set<std::size_t> bytes;
-  for (const Instruction& instruction : program.code) {
-    for (const Operand operand : {instruction.out, instruction.a, instruction.b}) {
-      if (operand.space == Space::row && operand != row_at(unit.layout.tags)) {
-        columns.insert(operand.offset * sizeof(Word));
-      }
-    }
-    if (instruction.op >= Opcode::load_field && instruction.op <= Opcode::call) {
-      bytes.insert(instruction.op == Opcode::call ? 0 : instruction.index);
-    }
-  }
-  std::copy_if(unit.layout.columns.begin(), unit.layout.columns.end(), std::back_inserter(program.hot_columns),
-               [&](const Column& column) { return columns.contains(column.offset); });
-  program.touches_objects = !bytes.empty();
-  program.first_hot_byte = bytes.empty() ? 0 : *bytes.begin();
-  program.last_hot_byte = bytes.empty() ? 0 : *bytes.rbegin();
 }
 
 void compile_settling(Unit& unit, Selector& selector) {
@@ -109,7 +85,6 @@ Program compile(const model::Library& library, model::MachineIndex machine, cons
   StepCompiler steps(unit);
   Selector selector(unit, steps);
   program.turn = compile_turn(unit, selector, steps);
-  note_hot_memory(unit);
   compile_settling(unit, selector);
   for (const model::State& state : unit.machine.states) {
     program.states.push_back(compile_state(unit, selector, state));

@@ -20,7 +20,7 @@ using model::StateIndex;
 using model::TransitionIndex;
 
 /// The most entities in a chunk, and so in a batch.
-inline constexpr std::uint32_t max_lanes = 512;
+inline constexpr std::uint32_t max_lanes = 1024;
 
 struct Timer {
   Flicks due = core::never;  ///< `never` if it is spent or not running.
@@ -95,7 +95,7 @@ struct Layout {
   bool can_sleep() const { return states.front().busy_within && !states.front().always_busy; }
 };
 
-/// `lanes` is the wish; a machine with very wide rows gets fewer, so that one entity does not cost 512 rows.
+/// `lanes` is the wish; a machine with very wide rows gets fewer, so that one entity does not cost 1,024 rows.
 Layout lay_out(const model::Machine& machine, std::size_t lanes);
 
 }  // namespace stance::program

@@ -198,11 +198,6 @@ struct Program {
   std::vector<core::Location> sites;
   std::vector<Callee> callees;
   std::vector<Perform> performs;
-  /// What turns touch, for fetching ahead: offsets of columns, and the first and last byte in the object.
-  std::vector<Column> hot_columns;
-  std::size_t first_hot_byte = 0;
-  std::size_t last_hot_byte = 0;
-  bool touches_objects = false;
 
   Address turn = exit_done;       ///< The entity's whole update phase.
   Address round = exit_done;      ///< One round of settling.

@@ -1,4 +1,4 @@
-// The entities of a machine, a few hundred at a time. program/layout.hpp says what their columns hold.
+// The entities of a machine, about a thousand at a time. program/layout.hpp says what their columns hold.
 #pragma once
 
 #include <algorithm>

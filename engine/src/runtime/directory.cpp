@@ -1,5 +1,7 @@
 #include "runtime/directory.hpp"
 
+#include <stdexcept>
+
 namespace stance::runtime {
 
 std::uint32_t Directory::grow() {
@@ -30,6 +32,9 @@ void Directory::release(std::uint32_t slot) {
 
 void Directory::add(Chunk& chunk) {
   if (free_chunks_.empty()) {
+    if (chunks_.size() > no_index / max_lanes) {
+      throw std::length_error("too many entities for so small a batch_size");
+    }
     chunk.id = static_cast<std::uint32_t>(chunks_.size());
     chunks_.push_back(&chunk);
   } else {

@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "runtime/engine.hpp"
-#include "runtime/lookahead.hpp"
+#include "runtime/fetching.hpp"
 
 namespace stance::runtime {
 

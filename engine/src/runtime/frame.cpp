@@ -120,7 +120,7 @@ void Batch::divert_one(const Step* to, std::uint16_t lane) {
   divert(to, one);
 }
 
-Lanes Batch::run(Address routine, Lanes lanes, Lookahead* lookahead) {
+Lanes Batch::run(Address routine, Lanes lanes) {
   std::vector<Parked>& parked = frame.worker->parked;
   const Step* const first = frame.code->at(program::first_address);
   again_ = frame.worker->take_list();
@@ -130,9 +130,6 @@ Lanes Batch::run(Address routine, Lanes lanes, Lookahead* lookahead) {
     current = parked.back().lanes;
     parked.pop_back();
     do {
-      if (lookahead != nullptr) {
-        lookahead->advance(current.size);
-      }
       step->many(*step, *this);
       step = step->next;
     } while (current.size > 0 && step >= first && (parked.size() == first_parked_ || step < parked.back().step));

@@ -4,7 +4,6 @@
 #include <optional>
 
 #include "runtime/lane_lists.hpp"
-#include "runtime/lookahead.hpp"
 #include "runtime/worker.hpp"
 
 namespace stance::runtime {
@@ -46,7 +45,7 @@ class Batch {
   explicit Batch(const Actor& actor);
 
   /// Takes over `lanes`, and returns those that left by exit_again, in a list that the caller gives back.
-  Lanes run(Address routine, Lanes lanes, Lookahead* lookahead = nullptr);
+  Lanes run(Address routine, Lanes lanes);
 
   /// Takes over `lanes`, which go on at `to`.
   void divert(const Step* to, Lanes lanes);

@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "runtime/engine.hpp"
+#include "runtime/fetching.hpp"
 #include "runtime/lane_lists.hpp"
 #include "runtime/settle.hpp"
 #include "runtime/timers.hpp"
@@ -11,8 +12,6 @@ namespace {
 
 /// Below this, a list costs more than the mispredicted branches that it saves.
 constexpr std::size_t least_batch = 12;
-/// So many chunks no longer stay in the core's own cache from tick to tick.
-constexpr std::size_t least_uncached = 8;
 /// Enough for a job system to balance its threads. Each has a Worker.
 constexpr std::size_t max_jobs = 16;
 
@@ -50,20 +49,12 @@ bool is_empty(const LaneSet& set) {
   return any == 0;
 }
 
-/// Takes over `lanes`. The effects are left with the worker. With `has_next`, it goes on to the next chunk afterwards.
-void take_turns(Worker& worker, Chunk& chunk, Lanes lanes, bool has_next = false) {
-  const Pool& pool = *chunk.pool;
-  const BatchScope scope(worker, pool);
-  const Executable& code = *pool.usual;
+/// Takes over `lanes`. The effects are left with the worker.
+void take_turns(Worker& worker, Chunk& chunk, Lanes lanes) {
+  const BatchScope scope(worker, *chunk.pool);
+  const Executable& code = *chunk.pool->usual;
   worker.batched_turns += lanes.size;
-  Batch batch({{&chunk, 0}, &worker, &code});
-  if (pool.chunks.size() < least_uncached || !has_next || lanes.size < chunk.size / 4) {
-    worker.give_back(batch.run(code.program.turn, lanes));
-    return;
-  }
-  Lookahead lookahead(*pool.chunks[chunk.position + 1], code.program, worker.last_effort);
-  worker.give_back(batch.run(code.program.turn, lanes, &lookahead));
-  worker.last_effort = lookahead.effort();
+  worker.give_back(Batch({{&chunk, 0}, &worker, &code}).run(code.program.turn, lanes));
 }
 
 void apply_batch(Worker& worker) {
@@ -196,7 +187,7 @@ void Engine::update(Pool& pool) {
     } else if (chunk.watched > 0) {
       take_turns_around_watched(main, chunk);
     } else if (!is_empty(chunk.awake)) {
-      take_turns(main, chunk, lanes_of(main, chunk.awake), position + 1 < pool.chunks.size());
+      take_turns(main, chunk, lanes_of(main, chunk.awake));
       apply_batch(main);
     }
   }
@@ -216,7 +207,7 @@ void Engine::update_on_threads(Pool& pool) {
     const std::size_t end = all * (index + 1) / shares;
     for (std::size_t position = all * index / shares; position < end; ++position) {
       Chunk& chunk = *pool.chunks[position];
-      take_turns(worker, chunk, lanes_of(worker, chunk.awake), position + 1 < end);
+      take_turns(worker, chunk, lanes_of(worker, chunk.awake));
     }
     worker.sort_effects();
   };

@@ -77,7 +77,6 @@ struct Worker {
   std::string last_fault;
   const Context* calling = nullptr;  ///< Of the registered function that is running.
   std::uint64_t batched_turns = 0;
-  std::size_t last_effort = 0;  ///< Lookahead::effort() of its last batch.
 
   void set_now(Flicks time) {
     if (time != now) {

@@ -1,0 +1,54 @@
+#include "runtime/fetching.hpp"
+
+#include <span>
+#include <utility>
+
+namespace stance::runtime {
+
+void fetch_due(Chunk& chunk, Lanes due, const Directory& directory, const Post& post) {
+  constexpr std::size_t max_columns = 24;
+  constexpr std::size_t max_followers = 6;
+  const program::Layout& layout = *chunk.layout;
+  const std::span columns(layout.columns.data(), std::min(layout.columns.size(), max_columns));
+  for (const std::uint16_t lane : due) {
+    fetch(&chunk.agenda->entries[lane]);
+    for (const program::Column column : columns) {
+      fetch(chunk.memory + column.offset + lane * column.width);
+    }
+  }
+  for (const std::uint16_t lane : due) {
+    fetch(chunk.objects != nullptr ? chunk.objects[lane] : nullptr);
+    directory.fetch(Row{&chunk, lane}.slot());
+    post.fetch_message(chunk.agenda->entries[lane].inbox);
+  }
+  // Taking a first message touches all its children. Each round fetches one more of them for every entity.
+  std::array<std::uint32_t, max_lanes> followers;
+  std::size_t count = 0;
+  for (const std::uint16_t lane : due) {
+    const Post::Message* const first = post.first({&chunk, lane});
+    followers[count] = first != nullptr ? first->child : no_index;
+    count += followers[count] != no_index ? 1 : 0;
+  }
+  for (std::size_t round = 0; round < max_followers && count > 0; ++round) {
+    const std::span fetched(followers.data(), std::exchange(count, 0));
+    for (const std::uint32_t message : fetched) {
+      fetch(&post.all()[message]);
+    }
+    for (const std::uint32_t message : fetched) {
+      followers[count] = post.all()[message].sibling;
+      count += followers[count] != no_index ? 1 : 0;
+    }
+  }
+}
+
+void fetch_recipient(Row row) {
+  fetch(&row.tag());
+  fetch(&row.slot());
+  if (const Agenda* agenda = row.chunk->agenda.get()) {
+    fetch(&agenda->entries[row.lane]);
+    fetch(&agenda->wakes[row.lane]);
+    fetch(&agenda->group_wakes[row.lane / Agenda::group_size]);
+  }
+}
+
+}  // namespace stance::runtime

@@ -1,0 +1,16 @@
+// Fetching memory before it is needed, where entities are visited here and there. None of this changes any result.
+// Batches read their columns straight through, and gain nothing from it.
+#pragma once
+
+#include "runtime/post.hpp"
+#include "runtime/worker.hpp"
+
+namespace stance::runtime {
+
+/// Fetches the rows, objects and first messages of entities that are about to be delivered to.
+void fetch_due(Chunk& chunk, Lanes due, const Directory& directory, const Post& post);
+
+/// Fetches what filing a message for the entity touches, but for its first message.
+void fetch_recipient(Row row);
+
+}  // namespace stance::runtime
