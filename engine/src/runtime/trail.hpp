@@ -35,6 +35,8 @@ class Trail {
   std::uint32_t previous() const;
   /// The last child and then the trail.
   std::vector<std::uint32_t> list() const;
+  /// One of that list; 0 past its end.
+  std::uint32_t at(std::uint32_t place) const;
 
   void clear();
   void enter(std::uint32_t child);
@@ -47,8 +49,6 @@ class Trail {
   static constexpr Word nibble = 0xFU;
   static constexpr unsigned previous_shift = 60;
   static constexpr Word list_bits = (Word{1} << previous_shift) - 1;
-
-  std::uint32_t at(std::uint32_t place) const;
 
   bool is_packed() const { return width_ <= sizeof(Word); }
   /// In the 64-bit form, however it is stored.

@@ -86,13 +86,12 @@ void Camera::capture_trails(runtime::Row row) {
       continue;
     }
     const std::vector<StateIndex>& children = machine_->states[state].children;
-    const std::vector<std::uint32_t> ranks = trail.list();
-    const std::uint32_t previous = trail.previous();
-    image_.trails.push_back(
-        {state, previous != 0 ? children[previous - 1] : 0, static_cast<std::uint32_t>(ranks.size())});
-    for (const std::uint32_t rank : ranks) {
+    std::uint32_t length = 0;
+    for (std::uint32_t rank = trail.last(); rank != 0; rank = trail.at(++length)) {
       image_.trail_children.push_back(children[rank - 1]);
     }
+    const std::uint32_t previous = trail.previous();
+    image_.trails.push_back({state, previous != 0 ? children[previous - 1] : 0, length});
   }
 }
 
