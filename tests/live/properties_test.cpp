@@ -13,6 +13,7 @@
 namespace {
 
 using live_support::errors_of;
+using live_support::no_errors;
 using stance::World;
 
 std::uint64_t seeds(std::uint64_t usual) {
@@ -155,7 +156,7 @@ TEST_CASE("a replay tells what the recorded world told, through reloads and rest
     support::Transcript replayed(replay->world());
     replay->world().observe(replayed, {.why = seed % 8 == 0});
     while (!replay->done()) {
-      REQUIRE(errors_of(replay->tick()) == "");
+      REQUIRE(errors_of(replay->tick()) == no_errors);
     }
     REQUIRE(replayed.lines == recorded.lines);
     REQUIRE(support::describe(replay->world()) == support::describe(world));

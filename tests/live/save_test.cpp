@@ -16,6 +16,7 @@ namespace {
 
 using live_support::code_of;
 using live_support::errors_of;
+using live_support::no_errors;
 using stance::World;
 
 World empty_camp(stance::WorldOptions options = {}) {
@@ -59,7 +60,7 @@ TEST_CASE("a save of version 1 goes on like the run that it was made from") {
   World original = played_camp();
   World restored = empty_camp();
   const auto report = restored.restore(live_support::fixture("version_1.save"));
-  REQUIRE(errors_of(report) == "");
+  REQUIRE(errors_of(report) == no_errors);
   CHECK(report->machines.empty());
   for (World* world : {&original, &restored}) {
     world->pause(world->find("bob"), false);
@@ -125,7 +126,7 @@ TEST_CASE("objects that the game owns are found again by key") {
   const std::string by_key = *world.save_text({.key = [](stance::Entity) { return "slot 5"; }});
   first.health = 3;
 
-  REQUIRE(errors_of(world.restore_text(by_name)) == "");
+  REQUIRE(errors_of(world.restore_text(by_name)) == no_errors);
   CHECK(world.object<camp::Scout>(entity) == &first);
   CHECK(first.health == 3);
   CHECK(code_of(world.restore_text(by_key)) == "missing-object");
@@ -133,7 +134,7 @@ TEST_CASE("objects that the game owns are found again by key") {
   CHECK(code_of(world.restore_text(by_key, {[&](auto, auto) { return &other_type; }})) == "missing-object");
 
   const auto find = [&](stance::Machine, std::string_view key) { return key == "slot 5" ? &second : nullptr; };
-  REQUIRE(errors_of(world.restore_text(by_key, {find})) == "");
+  REQUIRE(errors_of(world.restore_text(by_key, {find})) == no_errors);
   CHECK(world.object<camp::Scout>(entity) == &second);
 
   camp::Scout third;
@@ -149,7 +150,7 @@ TEST_CASE("a field comes back with whatever C++ put in it") {
                                         .motto = std::string("a\0\xfe", 3),
                                         .buddy = {99, 5},
                                         .pockets = 12};
-  REQUIRE(errors_of(world.restore_text(*world.save_text())) == "");
+  REQUIRE(errors_of(world.restore_text(*world.save_text())) == no_errors);
   const camp::Scout& scout = *world.object<camp::Scout>(entity);
   CHECK(scout.x == std::numeric_limits<float>::infinity());
   CHECK(scout.mood == static_cast<camp::Mood>(0));

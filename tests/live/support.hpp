@@ -39,7 +39,10 @@ std::string code_of(const stance::Result<T>& result) {
   return result ? "" : result.error().diagnostics.front().code;
 }
 
-/// Empty if there is no error, so that a failed check shows it.
+/// Comparing with this, where `empty()` would do, makes a failed check show the text.
+inline const std::string no_errors;
+
+/// Empty if there is no error.
 template <class T>
 std::string errors_of(const stance::Result<T>& result) {
   return to_string(result.error());

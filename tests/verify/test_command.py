@@ -24,7 +24,8 @@ class Verify(CommandTest):
             self.assertIn(f"`{found['invariant']}`", failure["message"])
 
     def check(self, path, wanted):
-        found = self.records("verify", path, "--out", "a/b", "--situations", 30000, status=int(set(wanted) != {"proved"}))
+        status = int(set(wanted) != {"proved"})
+        found = self.records("verify", path, "--out", "a/b", "--situations", 30000, status=status)
         results = [each for each in found if each["kind"] in ("invariant", "fault")]
         self.assertEqual([f"{each.get('result', 'fault')} {each.get('ticks', '')}".strip() for each in results], wanted)
         for each in results:
@@ -87,7 +88,8 @@ class Verify(CommandTest):
     def test_errors(self):
         self.stance("verify", "absent.json", status=2)
         scenario = {"machines": [COUNTER], "entities": [{"machine": "m"}], "inputs": [{"set": {"m#2.n": 1}}]}
-        self.assertIn("no entity is named 'm#2'", self.stance("verify", self.write("s.json", scenario), status=1).stderr)
+        done = self.stance("verify", self.write("s.json", scenario), status=1)
+        self.assertIn("no entity is named 'm#2'", done.stderr)
 
 
 class Draw(CommandTest):

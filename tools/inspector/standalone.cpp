@@ -141,7 +141,7 @@ Result<std::unique_ptr<Play>> open_scenario(const Registry& types, const Standal
   if (read->lone_definition && !run.ticks) {
     run.ticks = scenario::endless;
   }
-  Result<std::unique_ptr<scenario::Runner>> runner = scenario::Runner::open(types, std::move(*read), std::move(run));
+  Result<std::unique_ptr<scenario::Runner>> runner = scenario::Runner::open(types, std::move(*read), run);
   if (!runner) {
     return runner.error();
   }

@@ -89,8 +89,8 @@ void Pool::squeeze(Directory& directory) {
   std::size_t filled = 0;
   for (const auto& chunk : chunks) {
     std::size_t count = 0;
-    for (std::uint16_t lane = 0; lane < chunk->size; ++lane) {
-      kept[count] = lane;
+    for (std::uint32_t lane = 0; lane < chunk->size; ++lane) {
+      kept[count] = static_cast<std::uint16_t>(lane);
       count += (chunk->tags[lane] & flag::gone) == 0 ? 1 : 0;
     }
     if (count == chunk->size && filled == std::size_t{chunk->position} * lanes) {

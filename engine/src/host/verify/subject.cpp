@@ -47,7 +47,7 @@ Result<std::unique_ptr<Subject>> Subject::open(const Registry& types, const std:
   run.world.loader = options.loader;
   run.world.driver = Driver::in_order;
   run.world.batch_size = 16;  // Small chunks keep an entity's data close together.
-  auto runner = scenario::Runner::open(types, path, std::move(run));
+  auto runner = scenario::Runner::open(types, path, run);
   if (!runner) {
     return runner.error();
   }
