@@ -92,7 +92,7 @@ TEST_CASE("a reload with any error changes nothing") {
   camp::load(world);
   camp::play(world);
   const std::string before = *world.save_text();
-  CHECK(code_of(world.reload_text("{")) != "");
+  CHECK_FALSE(world.reload_text("{"));
   CHECK(code_of(world.reload_text(R"({"name": "scout"})")) == "entity-changed");
   CHECK(code_of(world.reload_text(R"({"name": "spark", "vars": {"cold": 0}})")) == "unknown-name");
   CHECK(code_of(world.reload_text(old_door)) == "unknown-machine");
@@ -103,7 +103,7 @@ TEST_CASE("from an action a reload waits for the end of the tick, and a save or 
   stance::Registry types;
   types.add<Lever>("Lever").action("pull", [](stance::Context& context) {
     World& world = context.world();
-    CHECK(code_of(world.reload_text("{")) != "");
+    CHECK_FALSE(world.reload_text("{"));
     CHECK(world.reload_text(new_door)->queued);
     CHECK(world.in(world.find("it"), "shut"));
     CHECK(code_of(world.save_text()) == "re-entrant");

@@ -113,7 +113,7 @@ TEST_CASE("a recording of version 1 plays like the run that it was made from") {
   camp::run(world, 3);
 
   const Played played = play_back(first_recording());
-  CHECK(played.errors == no_errors);
+  CHECK(played.errors == live_support::no_errors);
   CHECK(!played.is_cut);
   CHECK(played.heard == transcript.lines);
 }
@@ -142,7 +142,7 @@ TEST_CASE("a recording holds the calls that actions, setters, observers and dest
   REQUIRE(recorder.finish());
 
   const Played played = play_back(*stance::core::read_file(scratch / "run.replay"));
-  CHECK(played.errors == no_errors);
+  CHECK(played.errors == live_support::no_errors);
   CHECK(played.ticks == 7);
   CHECK(played.heard == transcript.lines);
   CHECK(world.fault_count() == 2);
@@ -188,7 +188,7 @@ TEST_CASE("a recording that is cut off plays up to the cut") {
   CHECK(play_back(whole.substr(0, end / 2)).code == "damaged-recording");
   for (std::uint64_t ticks = 0; ticks < 14; ++ticks, end = whole.find('\n', end + 1)) {
     const Played played = play_back(whole.substr(0, end + 1 + ticks * 3));
-    CHECK(played.errors == no_errors);
+    CHECK(played.errors == live_support::no_errors);
     CHECK(played.is_cut);
     CHECK(played.ticks == ticks);
   }

@@ -17,11 +17,11 @@ TEST_CASE("lists of lanes are the same with and without vector instructions") {
     runtime::Verdicts verdicts{};
     runtime::LaneSet set{};
     std::array<std::vector<std::uint16_t>, 2> wanted;
-    for (std::uint16_t lane = 0; lane < size; ++lane) {
+    for (std::uint32_t lane = 0; lane < size; ++lane) {
       track[lane] = static_cast<std::uint16_t>(random.percent(40) ? 40'000 : random.below(300));
       verdicts[lane] = track[lane] == 40'000;
       set[lane / 64] |= std::uint64_t{verdicts[lane] ? 1U : 0U} << (lane % 64);
-      wanted[verdicts[lane] ? 1 : 0].push_back(lane);
+      wanted[verdicts[lane] ? 1 : 0].push_back(static_cast<std::uint16_t>(lane));
     }
     std::vector<std::uint16_t> found(runtime::max_lanes + 8);
     const auto first_of = [](const std::vector<std::uint16_t>& lanes, std::uint32_t count) {
