@@ -8,11 +8,9 @@ int main() { fmt::print("This build has no inspector.\n"); }
 #include <httplib.h>
 
 #include <algorithm>
-#include <array>
 #include <atomic>
 #include <chrono>
 #include <ctime>
-#include <optional>
 #include <random>
 #include <string>
 #include <thread>
@@ -26,10 +24,7 @@ namespace {
 using Clock = std::chrono::steady_clock;
 
 constexpr std::size_t miner_count = 100'000;
-constexpr int frames_in_a_run = 120;
-constexpr int rounds = 9;
-
-enum Mode : std::uint8_t { bare, no_browser, watched, mode_count };
+constexpr int frame_count = 900;
 
 /// Time on this thread's processor, in seconds, which leaves out what other programs take.
 double thread_time() {
@@ -65,51 +60,62 @@ int act_as_page(const std::string& url, const std::atomic<bool>& done) {
   return views;
 }
 
-struct Run {
-  double seconds = 0;  ///< For each frame.
-  std::int64_t wealth = 0;
-  int views = 0;
+struct Crowd {
+  explicit Crowd(const stance::Registry& types) : miners(miner_count), world(types) {
+    const stance::Machine machine = *world.load(STANCE_SOURCE_DIR "/definitions/miner.json");
+    std::mt19937 random(1);
+    for (samples::Miner& miner : miners) {
+      for (std::int32_t* field : {&miner.gold_carried, &miner.money_in_bank, &miner.thirst, &miner.fatigue}) {
+        *field = static_cast<std::int32_t>(random() % 8);
+      }
+      *world.attach(machine, miner);
+    }
+  }
+
+  std::vector<samples::Miner> miners;
+  stance::World world;
 };
 
-Run play(const stance::Registry& types, Mode mode) {
-  std::vector<samples::Miner> miners(miner_count);
-  stance::World world(types);
-  const stance::Machine machine = *world.load(STANCE_SOURCE_DIR "/definitions/miner.json");
-  std::mt19937 random(1);
-  for (samples::Miner& miner : miners) {
-    for (std::int32_t* field : {&miner.gold_carried, &miner.money_in_bank, &miner.thirst, &miner.fatigue}) {
-      *field = static_cast<std::int32_t>(random() % 8);
-    }
-    *world.attach(machine, miner);
-  }
-  std::optional<stance::Inspector> inspector;
-  if (mode != bare) {
-    inspector = *stance::Inspector::open(world);
-  }
-  Run run;
-  std::atomic<bool> done = mode != watched;
-  std::thread page([&, url = inspector ? inspector->url() : ""] { run.views = done ? 0 : act_as_page(url, done); });
-
-  const std::function<void()> step = [&] { world.tick(1.0 / 60); };
-  Clock::time_point due = Clock::now();
-  for (int frame = 0; frame < frames_in_a_run; ++frame) {
-    std::this_thread::sleep_until(due += std::chrono::microseconds(16'667));
-    const double began = thread_time();
-    inspector ? inspector->frame(step) : step();
-    run.seconds += (thread_time() - began) / frames_in_a_run;
-  }
-  done = true;
-  inspector.reset();
-  page.join();
-  for (const samples::Miner& miner : miners) {
-    run.wealth += miner.money_in_bank + miner.thirst;
-  }
-  return run;
+double time_of(const std::function<void()>& work) {
+  const double began = thread_time();
+  work();
+  return thread_time() - began;
 }
 
-double median(std::vector<double> numbers) {
-  std::sort(numbers.begin(), numbers.end());
-  return numbers[numbers.size() / 2];
+/// A crowd with an inspector and one without tick in every frame, each first in turn, so that both meet the same noise.
+/// Returns whether they did the same work.
+bool compare(const stance::Registry& types, bool is_watched) {
+  Crowd bare(types);
+  Crowd inspected(types);
+  std::vector<double> ratios;
+  int views = 0;
+  std::atomic<bool> done = !is_watched;
+  std::thread page;
+  {
+    stance::Inspector inspector = *stance::Inspector::open(inspected.world);
+    page = std::thread([&, url = inspector.url()] { views = done ? 0 : act_as_page(url, done); });
+    const std::function<void()> step = [&] { inspected.world.tick(1.0 / 60); };
+    Clock::time_point due = Clock::now();
+    for (int pair = 0; pair < frame_count / 2; ++pair) {
+      double without = 0;
+      double with = 0;
+      for (const bool is_bare_first : {true, false}) {
+        std::this_thread::sleep_until(due += std::chrono::microseconds(16'667));
+        for (const bool is_bare : {is_bare_first, !is_bare_first}) {
+          (is_bare ? without : with) +=
+              time_of([&] { is_bare ? void(bare.world.tick(1.0 / 60)) : void(inspector.frame(step)); });
+        }
+      }
+      ratios.push_back(with / without);
+    }
+    done = true;
+  }
+  page.join();
+  std::sort(ratios.begin(), ratios.end());
+  fmt::print("{:<20} {:.3f} times the bare tick (quartiles {:.3f} and {:.3f}), {} views\n",
+             is_watched ? "one entity watched" : "no browser", ratios[ratios.size() / 2], ratios[ratios.size() / 4],
+             ratios[ratios.size() * 3 / 4], views);
+  return bare.world.hash() == inspected.world.hash() && is_watched == (views > 0);
 }
 
 }  // namespace
@@ -117,25 +123,9 @@ double median(std::vector<double> numbers) {
 int main() {
   stance::Registry types;
   samples::register_miner(types);
-  std::array<std::vector<double>, mode_count> times;
-  std::array<std::vector<double>, mode_count> ratios;
-  for (int round = 0; round < rounds; ++round) {
-    const std::array runs{play(types, bare), play(types, no_browser), play(types, watched)};
-    for (std::size_t mode = 0; mode < runs.size(); ++mode) {
-      if (runs[mode].wealth != runs[bare].wealth || runs[watched].views == 0) {
-        fmt::print(stderr, "the inspector changed the run, or watched no one\n");
-        return 1;
-      }
-      times[mode].push_back(runs[mode].seconds);
-      ratios[mode].push_back(runs[mode].seconds / runs[bare].seconds);
-    }
-  }
-  constexpr std::array names{"no inspector", "no browser", "one watched"};
-  fmt::print("{:<14} {:>11} {:>7} {:>16}\n", "", "ms a frame", "ratio", "least to most");
-  for (std::size_t mode = 0; mode < names.size(); ++mode) {
-    const auto [least, most] = std::minmax_element(ratios[mode].begin(), ratios[mode].end());
-    fmt::print("{:<14} {:>11.3f} {:>7.3f} {:>8.2f} to {:.2f}\n", names[mode], median(times[mode]) * 1e3,
-               median(ratios[mode]), *least, *most);
+  if (!compare(types, false) || !compare(types, true)) {
+    fmt::print("The crowds differ, or the page saw nothing.\n");
+    return 1;
   }
 }
 
