@@ -55,12 +55,12 @@ class Browser {
       : origin(url.substr(0, url.find('/', 8))), prefix(url.substr(origin.size())) {}
 
   Answer get(const std::string& path, const httplib::Headers& headers = {}) const {
-    return answer_of(httplib::Client(origin).Get(path.c_str(), headers));
+    return answer_of(httplib::Client(origin).Get(path, headers));
   }
 
   Answer post(const std::string& name, const std::string& body, const httplib::Headers& headers = {},
               const char* type = "application/json") const {
-    return answer_of(httplib::Client(origin).Post((prefix + name).c_str(), headers, body, type));
+    return answer_of(httplib::Client(origin).Post(prefix + name, headers, body, type));
   }
 
   std::string origin;

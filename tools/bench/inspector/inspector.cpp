@@ -39,7 +39,7 @@ int act_as_page(const std::string& url, const std::atomic<bool>& done) {
   const std::size_t path = url.find('/', 8);
   httplib::Client client(url.substr(0, path));
   const auto post = [&](const std::string& name, const std::string& body) {
-    const httplib::Result result = client.Post((url.substr(path) + name).c_str(), body, "application/json");
+    const httplib::Result result = client.Post(url.substr(path) + name, body, "application/json");
     return result ? result->body : "";
   };
   int views = 0;
