@@ -17,7 +17,7 @@ class Calls(CommandTest):
         names = re.findall(r"^  (\w+)", listed, re.MULTILINE)
         self.assertLessEqual({"run", "lint", "test", "explain"}, set(names))
         for name in names:
-            self.assertRegex(self.stance(name, "--help").stdout, rf"Examples:\n(.+\n)* +stance {name}")
+            self.assertRegex(self.stance(name, "--help").stdout, rf"Examples:\n(.+\n)* +(stance|my_game) {name}")
 
     def test_version(self):
         self.assertRegex(self.stance("--version").stdout, r"^stance \d+\.\d+\.\d+\n$")

@@ -41,7 +41,7 @@ TEST_CASE("lists of lanes are the same with and without vector instructions") {
 }
 
 TEST_CASE("packed and wide trails are lists that move to the front") {
-  const int children = GENERATE(2, 7, 8, 15, 16, 40);
+  const int children = GENERATE(2, 7, 8, 10, 11, 40);
   std::string states;
   for (int child = 0; child < children; ++child) {
     states += "\"s" + std::to_string(child) + "\": {},";
@@ -64,8 +64,14 @@ TEST_CASE("packed and wide trails are lists that move to the front") {
       std::erase(list, child);
       list.insert(list.begin(), child);
     }
-    REQUIRE(trail.list() == list);
+    if (random.percent(10)) {
+      trail.assign(list, previous);
+    }
+    std::vector<std::uint32_t> found;
+    REQUIRE(trail.copy_to(found) == previous);
+    REQUIRE(found == list);
     REQUIRE(trail.previous() == previous);
+    REQUIRE(trail.front() == (list.size() > 1 ? list[1] : 0));
   }
 }
 

@@ -76,9 +76,11 @@ void describe_actions(const model::Machine& machine, Layout& layout) {
   std::sort(layout.cancelled.begin(), layout.cancelled.end());
 }
 
-/// A nibble for each child and one more, if that fits a word; else 16 bits for each and two more. See runtime::Trail.
+/// A triangle of bits and a nibble, if those fit a word; else 16 bits for each child and two more.
 std::size_t trail_width(std::size_t children) {
-  return children < 8 ? sizeof(std::uint32_t) : children < 16 ? sizeof(Word) : (children + 2) * sizeof(std::uint16_t);
+  return children < 8                      ? sizeof(std::uint32_t)
+         : children <= max_packed_children ? sizeof(Word)
+                                           : (children + 2) * sizeof(std::uint16_t);
 }
 
 void place_columns(const model::Machine& machine, Layout& layout, std::size_t lanes) {

@@ -22,6 +22,9 @@ using model::TransitionIndex;
 /// The most entities in a chunk, and so in a batch.
 inline constexpr std::uint32_t max_lanes = 1024;
 
+/// The most children whose trail fits a word. See runtime::Trail.
+inline constexpr std::size_t max_packed_children = 10;
+
 struct Timer {
   Flicks due = core::never;  ///< `never` if it is spent or not running.
   Flicks started = 0;

@@ -16,7 +16,9 @@ std::unique_ptr<Executable> make_executable(program::Program program, const mode
     Operation operation = value_operation(instruction);
     operation = operation.one != nullptr ? operation : entity_operation(instruction);
     operation = operation.one != nullptr ? operation : state_operation(instruction);
-    const Word fixed = instruction.op == program::Opcode::enter           ? layout->ranks[instruction.index]
+    const bool writes_trail = instruction.op == program::Opcode::enter &&
+                              static_cast<program::Arrival>(instruction.other) != program::Arrival::same;
+    const Word fixed = writes_trail                                       ? layout->ranks[instruction.index]
                        : instruction.a.space == program::Space::constants ? program.constants[instruction.a.offset]
                                                                           : 0;
     code->steps[address] = {operation.one, code->at(instruction.next), code->at(instruction.jump), fixed, instruction,

@@ -84,15 +84,15 @@ void switch_many(const Step& step, Batch& batch) {
 /// The cases of activate() that the compiler can tell apart.
 template <program::Arrival Arrival, class Packed>
 auto enter_known(const Step& step, Frame& frame) {
-  const auto rank = static_cast<Packed>(step.fixed);
-  return [=, state = static_cast<std::uint16_t>(step.instruction.index), now = frame.worker->now,
+  return [kept = Trail::kept_by<Packed>(step.fixed), row = static_cast<Packed>(Trail::crosses[step.fixed].row),
+          state = static_cast<std::uint16_t>(step.instruction.index), now = frame.worker->now,
           entered = column_at<Flicks>(frame, step.instruction.out),
           track = column_at<std::uint16_t>(frame, step.instruction.a),
           trail = column_at<Packed>(frame, step.instruction.b)](std::size_t lane) {
     track[lane] = state;
     entered[lane] = now;
     if constexpr (Arrival != program::Arrival::same) {
-      trail[lane] = Arrival == program::Arrival::first ? rank : Trail::push_packed(trail[lane], rank);
+      trail[lane] = Arrival == program::Arrival::first ? row : (trail[lane] & kept) | row;
     }
   };
 }

@@ -1,6 +1,7 @@
 // The children that a state has had. Children are known here by their rank, from 1; 0 is none.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <vector>
 
@@ -10,33 +11,45 @@ namespace stance::runtime {
 
 /// A list of the last child and then the trail, latest first, and beside it the previous child.
 ///
-/// A short list is packed into 32 or 64 bits, the last child in the lowest nibble. The previous child is the front of
-/// the trail, except after `$previous`, when the highest nibble holds it. A long one is an array of 16-bit numbers: the
-/// previous child, the list's length, and the list.
+/// A short list is packed into 32 or 64 bits as a triangle. Each child has a row, with a bit for every child of a lower
+/// rank that it is ahead of, and a last bit that says it is on the list. So a child goes to the front by setting its
+/// row and clearing its column. The previous child is the front of the trail, except after `$previous`, when the
+/// highest nibble holds it. A long list is an array of 16-bit numbers: the previous child, the list's length, and the
+/// list.
 class Trail {
  public:
-  Trail(Row row, StateIndex state) : width_(row.layout().states[state].trail.width) {
-    data_ = row.chunk->memory + row.layout().states[state].trail.offset + row.lane * width_;
+  /// The bits of one child of a packed list.
+  struct Cross {
+    Word row;
+    Word column;
+  };
+  static constexpr auto crosses = [] {
+    std::array<Cross, program::max_packed_children + 1> all{};
+    Word bit = 1;
+    for (std::size_t child = 1; child < all.size(); ++child) {
+      for (std::size_t other = 1; other <= child; ++other, bit <<= 1U) {
+        all[child].row |= bit;
+        all[other].column |= other < child ? bit : 0;
+      }
+    }
+    return all;
+  }();
+
+  /// What stays of a packed list as `child`, which is not the last child, goes to its front. Its row is then set.
+  template <class Packed>
+  static Packed kept_by(std::size_t child) {
+    return static_cast<Packed>(~crosses[child].column) & (~Packed{0} >> 4U);
   }
 
-  /// Moves `child`, which is not the last child, to the front of a packed list, without a branch.
-  template <class Packed>
-  static Packed push_packed(Packed list, Packed child) {
-    constexpr Packed ones = ~Packed{0} / 0xFU;
-    list &= ~Packed{0} >> 4U;
-    const Packed others = list ^ (child * ones);
-    const Packed found = (others - ones) & ~others & (ones << 3U);
-    const Packed moved = found ^ (found - 1);  // Its nibble and all below; every nibble if it is not there.
-    return list ^ ((list ^ (list << 4U | child)) & moved);
+  Trail(Row row, StateIndex state) : width_(row.layout().states[state].trail.width) {
+    data_ = row.chunk->memory + row.layout().states[state].trail.offset + row.lane * width_;
   }
 
   std::uint32_t last() const { return at(0); }
   std::uint32_t front() const { return at(1); }
   std::uint32_t previous() const;
-  /// The last child and then the trail.
-  std::vector<std::uint32_t> list() const;
-  /// One of that list; 0 past its end.
-  std::uint32_t at(std::uint32_t place) const;
+  /// Appends the last child and then the trail, and returns the previous child.
+  std::uint32_t copy_to(std::vector<std::uint32_t>& list) const;
 
   void clear();
   void enter(std::uint32_t child);
@@ -46,11 +59,9 @@ class Trail {
   void assign(const std::vector<std::uint32_t>& list, std::uint32_t previous);
 
  private:
-  static constexpr Word nibble = 0xFU;
-  static constexpr unsigned previous_shift = 60;
-  static constexpr Word list_bits = (Word{1} << previous_shift) - 1;
-
   bool is_packed() const { return width_ <= sizeof(Word); }
+  /// 0 past the list's end.
+  std::uint32_t at(std::uint32_t place) const;
   /// In the 64-bit form, however it is stored.
   Word packed() const;
   void set_packed(Word bits);

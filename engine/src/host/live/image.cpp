@@ -81,17 +81,16 @@ void Camera::capture_trails(runtime::Row row) {
   image_.trails.clear();
   image_.trail_children.clear();
   for (const StateIndex state : with_trails_) {
-    const runtime::Trail trail(row, state);
-    if (trail.last() == 0) {
-      continue;
-    }
+    std::vector<StateIndex>& all = image_.trail_children;
+    const std::size_t first = all.size();
+    const std::uint32_t previous = runtime::Trail(row, state).copy_to(all);
     const std::vector<StateIndex>& children = machine_->states[state].children;
-    std::uint32_t length = 0;
-    for (std::uint32_t rank = trail.last(); rank != 0; rank = trail.at(++length)) {
-      image_.trail_children.push_back(children[rank - 1]);
+    for (StateIndex& rank : std::span(all).subspan(first)) {
+      rank = children[rank - 1];
     }
-    const std::uint32_t previous = trail.previous();
-    image_.trails.push_back({state, previous != 0 ? children[previous - 1] : 0, length});
+    if (const auto length = static_cast<std::uint32_t>(all.size() - first); length > 0) {
+      image_.trails.push_back({state, previous != 0 ? children[previous - 1] : 0, length});
+    }
   }
 }
 

@@ -113,7 +113,8 @@ void Codec::put_trail(const Plan& plan, runtime::Row row, model::StateIndex stat
   if (!needs.resumable && !row.in(state)) {
     put_unsigned(out_, 0);
   } else if (needs.trail) {
-    const std::vector<std::uint32_t> children = trail.list();
+    std::vector<std::uint32_t> children;
+    trail.copy_to(children);
     put_unsigned(out_, children.size());
     for (const std::uint32_t child : children) {
       put_unsigned(out_, child);
