@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdlib>
+#include <memory>
 #include <new>
 #include <vector>
 
@@ -14,10 +15,34 @@ namespace {
 std::size_t bytes_held = 0;
 std::size_t allocations = 0;
 
-/// It stands before each block, and keeps the block's alignment.
-struct alignas(std::max_align_t) Header {
+/// It stands just before each block.
+struct Header {
+  void* start = nullptr;
   std::size_t size = 0;
 };
+
+// Where it inlines these two, g++ takes the header for a mistake.
+[[gnu::noinline]] void* allocate(std::size_t size, std::size_t alignment) {
+  std::size_t room = size + alignment;
+  void* const start = std::malloc(sizeof(Header) + room);
+  if (start == nullptr) {
+    throw std::bad_alloc();
+  }
+  void* block = static_cast<Header*>(start) + 1;
+  std::align(alignment, size, block, room);
+  ::new (static_cast<Header*>(block) - 1) Header{start, size};
+  bytes_held += size;
+  ++allocations;
+  return block;
+}
+
+[[gnu::noinline]] void release(void* block) {
+  if (block != nullptr) {
+    const Header header = *(static_cast<Header*>(block) - 1);
+    bytes_held -= header.size;
+    std::free(header.start);
+  }
+}
 
 /// Timers, messages, raised events and turnover, with more fields than an event holds within itself.
 constexpr const char* busy_machine = R"({
@@ -42,27 +67,15 @@ std::size_t steady_allocations(stance::World& world, int warm_up, int ticks) {
 
 }  // namespace
 
-// Where it inlines these, g++ takes the header for a mistake.
-[[gnu::noinline]] void* operator new(std::size_t size) {
-  void* const block = std::malloc(sizeof(Header) + size);
-  if (block == nullptr) {
-    throw std::bad_alloc();
-  }
-  bytes_held += size;
-  ++allocations;
-  return ::new (block) Header{size} + 1;
-}
-
-[[gnu::noinline]] void operator delete(void* memory) noexcept {
-  if (memory != nullptr) {
-    Header* const header = static_cast<Header*>(memory) - 1;
-    bytes_held -= header->size;
-    std::free(header);
-  }
-}
-
+void* operator new(std::size_t size) { return allocate(size, alignof(std::max_align_t)); }
 void* operator new(std::size_t size, const std::nothrow_t& /*tag*/) noexcept { return operator new(size); }
-[[gnu::noinline]] void operator delete(void* memory, std::size_t /*size*/) noexcept { operator delete(memory); }
+void* operator new(std::size_t size, std::align_val_t alignment) {
+  return allocate(size, static_cast<std::size_t>(alignment));
+}
+void operator delete(void* block) noexcept { release(block); }
+void operator delete(void* block, std::size_t /*size*/) noexcept { release(block); }
+void operator delete(void* block, std::align_val_t /*alignment*/) noexcept { release(block); }
+void operator delete(void* block, std::size_t /*size*/, std::align_val_t /*alignment*/) noexcept { release(block); }
 
 int main() {
   constexpr std::size_t count = 100'000;
