@@ -30,3 +30,5 @@ endforeach()
 
 # As one unit, whatever the rest is, so that the runtime's small functions inline into each other.
 set_target_properties(stance_runtime PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+# Its templates would use up all the inlining that g++ allows a unit.
+target_compile_options(stance_runtime PRIVATE $<$<CXX_COMPILER_ID:GNU>:--param=inline-unit-growth=300>)

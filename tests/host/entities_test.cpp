@@ -238,4 +238,46 @@ TEST_CASE("the world destroys the objects that it owns, and no row is lost as th
   CHECK(life.use_count() == 1);
 }
 
+TEST_CASE("a row that is squeezed keeps its pause, its deferred events and its observer") {
+  struct Entries : stance::Observer {
+    std::vector<stance::Entity> heard;
+    void on_enter(const stance::StateChange& change) override { heard.push_back(change.entity); }
+  } entries;
+  stance::World world({}, {.batch_size = 16});
+  const stance::Machine machine = *world.load_text(R"({
+    "vars": {"got": 0}, "events": {"job": {"n": "int"}}, "initial": "busy",
+    "states": {"busy": {"defer": ["job"], "transitions": [{"after": 3, "to": "free"}]},
+               "free": {"transitions": [{"on": "job", "do": "got = event.n"}]}}})");
+  std::vector<stance::Entity> all;
+  for (int index = 0; index < 200; ++index) {
+    all.push_back(*world.spawn(machine));
+    world.dispatch(all.back(), "job", {{"n", index + 1}});
+  }
+  world.tick(1);
+  const auto is_paused = [](std::size_t index) { return index % 10 == 4; };
+  const auto stays = [](std::size_t index) { return index % 5 == 4; };
+  world.observe(entries, {.only = all.back()});
+  for (std::size_t index = 0; index < all.size(); ++index) {
+    world.pause(all[index], is_paused(index));
+  }
+  world.tick(1);
+  for (std::size_t index = 0; index < all.size(); ++index) {
+    if (!stays(index)) {
+      world.despawn(all[index]);
+    }
+  }
+  world.tick(1.5);
+  CHECK(entries.heard == std::vector{all.back()});
+  for (std::size_t index = 4; index < all.size(); index += 5) {
+    REQUIRE(int_of(world, all[index], "got") == (is_paused(index) ? 0 : static_cast<int>(index + 1)));
+    world.pause(all[index], false);
+  }
+  world.tick(1.5);
+  CHECK(world.current_state(all[194]) == "busy");
+  world.tick(0.75);
+  for (std::size_t index = 4; index < all.size(); index += 5) {
+    REQUIRE(int_of(world, all[index], "got") == static_cast<int>(index + 1));
+  }
+}
+
 }  // namespace host_test

@@ -136,6 +136,26 @@ TEST_CASE("a store below a field's range clamps too") {
   CHECK(low.object.u8 + low.object.u16 + low.object.u32 + low.object.u64 == 0);
 }
 
+TEST_CASE("adding a constant that a field could hold stops at the field's ends") {
+  const Trial up(
+      R"("i8 = 100", "i8 += 100", "u8 = 200", "u8 += 200", "i16 = 32767", "i16 += 1", "u16 = 1", "u16 += 65535",
+                    "i32 = 2147483647", "i32 += 1", "u32 = 4294967295", "u32 += 1")");
+  CHECK(up.object.i8 == 127);
+  CHECK(up.object.u8 == 255);
+  CHECK(up.object.i16 == 32767);
+  CHECK(up.object.u16 == 65535);
+  CHECK(up.object.i32 == std::numeric_limits<std::int32_t>::max());
+  CHECK(up.object.u32 == std::numeric_limits<std::uint32_t>::max());
+
+  const Trial down(R"("i8 = -100", "i8 -= 100", "i16 = -1", "i16 -= 32768", "i32 = -2147483648", "i32 -= 1",
+                      "u8 = 100", "u8 += 100")",
+                   0);
+  CHECK(down.object.i8 == -128);
+  CHECK(down.object.i16 == -32768);
+  CHECK(down.object.i32 == std::numeric_limits<std::int32_t>::min());
+  CHECK(down.object.u8 == 200);
+}
+
 TEST_CASE("a float field rounds, and faults on what it cannot hold") {
   const Trial trial(R"("f64 = 0.1", "f32 = f64", "flag = f32 > f64", "f32 += 1e300", "f64 = 5")");
   CHECK(trial.object.f32 == 0.1F);

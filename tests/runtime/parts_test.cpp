@@ -23,7 +23,7 @@ TEST_CASE("lists of lanes are the same with and without vector instructions") {
       set[lane / 64] |= std::uint64_t{verdicts[lane] ? 1U : 0U} << (lane % 64);
       wanted[verdicts[lane] ? 1 : 0].push_back(static_cast<std::uint16_t>(lane));
     }
-    std::vector<std::uint16_t> found(runtime::max_lanes + 8);
+    std::vector<std::uint16_t> found(runtime::max_lanes + 16);
     const auto first_of = [](const std::vector<std::uint16_t>& lanes, std::uint32_t count) {
       return std::vector(lanes.begin(), lanes.begin() + count);
     };

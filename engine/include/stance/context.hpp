@@ -37,7 +37,8 @@ class Context {
   double now_ = 0;
   void* worker_ = nullptr;
   void* chunk_ = nullptr;
-  std::uint16_t lane_ = 0;
+  enum class Lane : std::uint16_t {};  // Aliases nothing, so a loop over entities need not store it each time.
+  Lane lane_{};
 };
 
 }  // namespace stance

@@ -142,7 +142,7 @@ std::vector<std::size_t> census(const World& world, Machine machine) {
     for (const program::Track& track : std::span(pool->layout->tracks).subspan(1)) {
       const std::uint16_t* const active = chunk->column<std::uint16_t>(track.state);
       for (std::uint32_t lane = 0; lane < chunk->size; ++lane) {
-        counts[active[lane]] += pool->gone == 0 || (chunk->tags[lane] & runtime::flag::gone) == 0 ? 1 : 0;
+        counts[active[lane]] += chunk->gone == 0 || (chunk->tags[lane] & runtime::flag::gone) == 0 ? 1 : 0;
       }
     }
   }

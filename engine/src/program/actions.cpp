@@ -1,5 +1,7 @@
 #include "program/actions.hpp"
 
+#include <algorithm>
+
 #include "program/expressions.hpp"
 #include "program/walk.hpp"
 
@@ -69,7 +71,7 @@ void compile_call(Unit& unit, const model::Action& action, Label on_fault, std::
   unit.program.code.back().out = unit.out.register_at(free);
 }
 
-void compile_perform(Unit& unit, const model::Action& action, Label on_fault) {
+void compile_perform(Unit& unit, const model::Action& action, Label on_fault, std::uint32_t free) {
   if (action.kind == model::ActionKind::log && unit.program.variant == Variant::quiet) {
     return;
   }
@@ -78,8 +80,20 @@ void compile_perform(Unit& unit, const model::Action& action, Label on_fault) {
   if (found.second) {
     unit.program.performs.push_back({&action});
   }
+  found.first->second.free = std::max(found.first->second.free, free);
   unit.out.set_site(action.where);
   unit.out.emit({Opcode::perform, {}, {}, {}, found.first->second.index}, on_fault);
+}
+
+Formula compile_formula(Unit& unit, const model::Expression& expression, std::uint32_t free) {
+  if (expression.empty()) {
+    return {};
+  }
+  const Label entry = unit.out.here();
+  ExpressionCompiler compiler(unit, expression, exit_failed);
+  const Operand result = compiler.value(compiler.root(), free);
+  unit.out.go_to(exit_done);
+  return {entry, result, expression.root().type.kind == core::Kind::floating};
 }
 
 void compile_sequence(Unit& unit, const model::Actions& actions, Label on_fault, std::uint32_t free) {
@@ -99,7 +113,7 @@ void compile_sequence(Unit& unit, const model::Actions& actions, Label on_fault,
       compile_sequence(unit, action.else_actions, on_fault, free);
       unit.out.place(end);
     } else {
-      compile_perform(unit, action, on_fault);
+      compile_perform(unit, action, on_fault, free);
     }
   }
 }
@@ -114,11 +128,12 @@ void compile_actions(Unit& unit, const model::Actions& actions, std::uint32_t fr
 
 void compile_performs(Unit& unit) {
   for (Perform& perform : unit.program.performs) {
-    unit.transition = unit.performed[perform.action].transition;
-    perform.value = compile_routine(unit, perform.action->value);
-    perform.delay = compile_routine(unit, perform.action->delay);
+    const Unit::Performed performed = unit.performed[perform.action];
+    unit.transition = performed.transition;
+    perform.value = compile_formula(unit, perform.action->value, performed.free);
+    perform.delay = compile_formula(unit, perform.action->delay, performed.free);
     for (const model::Expression& argument : perform.action->arguments) {
-      perform.arguments.push_back(compile_routine(unit, argument));
+      perform.arguments.push_back(compile_formula(unit, argument, performed.free));
     }
   }
 }

@@ -92,8 +92,10 @@ void Assembler::finish() {
     fix(instruction.next, instruction.jump);
   }
   for (Perform& perform : program_.performs) {
-    fix(perform.value, perform.delay);
-    fix_all(perform.arguments);
+    fix(perform.value.routine, perform.delay.routine);
+    for (Formula& argument : perform.arguments) {
+      fix(argument.routine);
+    }
   }
   for (StateCode& state : program_.states) {
     fix(state.enter, state.exit, state.on_done);

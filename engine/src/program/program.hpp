@@ -132,6 +132,7 @@ struct Operand {
   Space space = Space::constants;
   std::uint32_t offset = 0;  ///< In words.
 
+  bool is_by_lane() const { return space <= Space::row; }
   friend bool operator==(Operand, Operand) = default;
 };
 
@@ -156,12 +157,19 @@ struct Callee {
   std::vector<Operand> arguments = {};
 };
 
-/// An action that the runtime performs, with a routine for each of its expressions.
+/// An expression that an instruction works out in the frame that it runs in. A constant or a var needs no routine.
+struct Formula {
+  Address routine = exit_done;
+  Operand result = {};
+  bool is_float = false;
+};
+
+/// An action that the runtime performs.
 struct Perform {
   const model::Action* action = nullptr;
-  Address value = exit_done;
-  Address delay = exit_done;
-  std::vector<Address> arguments = {};
+  Formula value = {};
+  Formula delay = {};
+  std::vector<Formula> arguments = {};
 };
 
 struct StateCode {

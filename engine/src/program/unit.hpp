@@ -21,6 +21,7 @@ struct Unit {
   struct Performed {
     std::uint32_t index = 0;
     const model::Transition* transition = nullptr;
+    std::uint32_t free = 0;  ///< The first register that is free in all those places.
   };
   /// An action that is compiled in several places has one entry in Program::performs.
   std::unordered_map<const model::Action*, Performed> performed = {};

@@ -60,9 +60,7 @@ struct Agenda {
   struct Entry {
     std::uint32_t inbox = no_index;  ///< Its first message, in the Post.
     std::uint32_t sent = no_index;   ///< The messages that it may yet cancel.
-    std::uint64_t firing_tick = 0;
-    std::uint32_t fired = 0;  ///< Timers, in `firing_tick`.
-    Flicks frozen_at = 0;
+    std::uint64_t firings = 0;       ///< The last tick in which a timer fired, times 2^16, plus how many did.
   };
 
   explicit Agenda(std::uint32_t lanes)
@@ -74,6 +72,7 @@ struct Agenda {
   std::vector<Flicks> wakes;  ///< Nothing is due before this; there may be nothing then either.
   std::vector<Entry> entries;
   std::vector<EventQueue> deferred;  ///< Empty until an event is deferred.
+  std::vector<Flicks> frozen_at;     ///< Empty until an entity is paused.
 };
 
 struct Chunk {
@@ -89,7 +88,7 @@ struct Chunk {
   std::unique_ptr<Agenda> agenda;
   std::uint32_t id = 0;        ///< In the Directory.
   std::uint32_t position = 0;  ///< In its pool.
-  std::uint32_t detachments = 0;
+  std::uint32_t gone = 0;      ///< Rows that wait to be squeezed out.
   std::vector<Word> storage;
 
   template <class T>
@@ -97,7 +96,7 @@ struct Chunk {
     return static_cast<T*>(static_cast<void*>(memory + offset));
   }
 
-  Agenda& open_agenda();
+  [[gnu::cold]] Agenda& open_agenda();
 };
 
 /// One entity's data. It is valid until the world's outermost call ends, when rows may move.
@@ -158,6 +157,12 @@ struct Row {
   EventQueue& open_deferred() const {
     agenda().deferred.resize(layout().lanes);
     return agenda().deferred[lane];
+  }
+
+  /// When it was paused.
+  Flicks& frozen_at() const {
+    agenda().frozen_at.resize(layout().lanes);
+    return agenda().frozen_at[lane];
   }
 
   /// Sees to it that the entity is visited once `time` is due.

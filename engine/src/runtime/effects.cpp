@@ -43,11 +43,12 @@ void Engine::cancel(Row sender, model::EventIndex event) {
     model::EventIndex event;
   };
   // Small enough for std::function to hold without allocating.
-  messages.release(post.cancel(sender, [this, wanted = Wanted{sender.slot(), event}](const Post::Message& message) {
+  const auto is_wanted = [this, wanted = Wanted{sender.slot(), event}](const Post::Message& message, std::uint32_t to) {
     const bool arrives_now = ticking && message.order < first_unripe && message.due <= clock;
     return message.event.index == wanted.event &&
-           (message.to == wanted.sender || !arrives_now || directory.row_in(message.to).has(flag::frozen));
-  }));
+           (to == wanted.sender || !arrives_now || directory.row_in(to).has(flag::frozen));
+  };
+  messages.release(post.cancel(sender, is_wanted));
 }
 
 void Engine::drop_events(Row row) {
@@ -58,7 +59,7 @@ void Engine::drop_events(Row row) {
   }
 }
 
-void Engine::apply(const Effect& effect) {
+void Engine::apply(Effect& effect) {
   switch (effect.kind) {
     case Effect::Kind::message: {
       Letter& letter = outbox_[outbox_size_++];
@@ -90,7 +91,7 @@ void Engine::apply(const Effect& effect) {
       addition.existing = 0;
       addition.machine = effect.action->machine;
       addition.places = effect.action->places;
-      addition.values = effect.event.fields;
+      addition.values.swap(effect.event.fields);
       addition.spawner = directory.ref_of(effect.from);
       addition.into = effect.action->place.index;
       addition.where = effect.action->where;

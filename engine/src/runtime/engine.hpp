@@ -164,11 +164,12 @@ class Engine {
   void thaw(Row row);
   void review_pause(Row row);
   /// The time at which the entity's timers and `time_in_state` stand.
-  Flicks time_of(Row row) const { return row.has(flag::frozen) ? row.entry().frozen_at : main.now; }
+  Flicks time_of(Row row) const { return row.has(flag::frozen) ? row.frozen_at() : main.now; }
 
   // effects.cpp
 
-  void apply(const Effect& effect);
+  /// It may take over what the effect holds.
+  void apply(Effect& effect);
   /// The message needs a place in `messages`, which it gives up if no one is there to take it.
   void send(Row to, const Event& event, Flicks due);
   /// When to visit an entity for this message.

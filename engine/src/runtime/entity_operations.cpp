@@ -1,137 +1,13 @@
-// The instructions that touch C++ objects, events and other entities.
-#include <cmath>
-#include <cstring>
+// The instructions that call C++, and those that read events and other entities.
 #include <utility>
 
 #include "runtime/calls.hpp"
 #include "runtime/engine.hpp"
+#include "runtime/field.hpp"
 #include "runtime/operation.hpp"
 
 namespace stance::runtime {
 namespace {
-
-/// A field of the entities' objects. It is copied as bytes, since a bool or an enum is read as its number.
-template <class T>
-class Field {
- public:
-  Field(const Step& step, const Frame& frame) : objects_(frame.chunk->objects), offset_(step.instruction.index) {}
-  Field(void* const* objects, std::size_t offset) : objects_(objects), offset_(offset) {}
-
-  Word load(std::size_t lane) const {
-    T value{};
-    std::memcpy(&value, address(lane), sizeof(T));
-    return detail::widen(value);
-  }
-
-  /// Refuses a float that is not finite once it is rounded.
-  bool store(std::size_t lane, Word word) const {
-    const T value = detail::narrow<T>(word);
-    if constexpr (std::is_floating_point_v<T>) {
-      if (!std::isfinite(value)) {
-        return false;
-      }
-    }
-    std::memcpy(address(lane), &value, sizeof(T));
-    return true;
-  }
-
-  /// A sum nearly always fits, and checking that is cheaper than clamping.
-  void add(std::size_t lane, Word amount) const {
-    std::byte* const place = address(lane);
-    T value{};
-    std::memcpy(&value, place, sizeof(T));
-    const Word sum = detail::widen(value) + amount;
-    value = static_cast<T>(sum);
-    std::memcpy(place, &value, sizeof(T));
-    if (detail::widen(value) != sum) [[unlikely]] {
-      store_clamped(place, sum);
-    }
-  }
-
- private:
-  [[gnu::cold, gnu::noinline]] static void store_clamped(std::byte* place, Word sum) {
-    const T value = detail::narrow<T>(sum);
-    std::memcpy(place, &value, sizeof(T));
-  }
-
-  std::byte* address(std::size_t lane) const { return static_cast<std::byte*>(objects_[lane]) + offset_; }
-
-  void* const* objects_;
-  std::size_t offset_;
-};
-
-/// Calls `act` with a value of the type that has this storage.
-template <class Act>
-auto with_storage(core::Storage storage, const Act& act) {
-  switch (storage) {
-    case core::Storage::i8: return act(std::int8_t{});
-    case core::Storage::u8: return act(std::uint8_t{});
-    case core::Storage::i16: return act(std::int16_t{});
-    case core::Storage::u16: return act(std::uint16_t{});
-    case core::Storage::i32: return act(std::int32_t{});
-    case core::Storage::u32: return act(std::uint32_t{});
-    case core::Storage::u64: return act(std::uint64_t{});
-    case core::Storage::f32: return act(float{});
-    case core::Storage::f64: return act(double{});
-    default: return act(std::int64_t{});
-  }
-}
-
-template <class T>
-auto load_field(const Step& step, Frame& frame) {
-  return [field = Field<T>(step, frame), out = output(frame, step.instruction.out)](std::size_t lane) {
-    out[lane] = field.load(lane);
-  };
-}
-
-template <bool IsConstant>
-auto operand_a(const Step& step, const Frame& frame) {
-  if constexpr (IsConstant) {
-    return Fixed{step.fixed};
-  } else {
-    return input(frame, step.instruction.a);
-  }
-}
-
-template <class T, bool IsConstant, bool Adds>
-auto store_field(const Step& step, Frame& frame) {
-  const Field<T> field(step, frame);
-  const auto a = operand_a<IsConstant>(step, frame);
-  if constexpr (std::is_floating_point_v<T>) {
-    return [&step, &frame, next = step.next, field, a](std::size_t lane) {
-      const Word value = Adds ? core::from_float(core::as_float(field.load(lane)) + core::as_float(a[lane])) : a[lane];
-      return field.store(lane, value) ? next : fail(step, frame, lane, not_finite_message);
-    };
-  } else if constexpr (Adds) {
-    return [field, a](std::size_t lane) { field.add(lane, a[lane]); };
-  } else {
-    return [field, a](std::size_t lane) { field.store(lane, a[lane]); };
-  }
-}
-
-template <class T, bool IsConstant>
-auto field_less(const Step& step, Frame& frame) {
-  return [field = Field<T>(step, frame), a = operand_a<IsConstant>(step, frame)](std::size_t lane) {
-    if constexpr (std::is_floating_point_v<T>) {
-      return core::as_float(field.load(lane)) < core::as_float(a[lane]);
-    } else {
-      return core::as_int(field.load(lane)) < core::as_int(a[lane]);
-    }
-  };
-}
-
-template <class T, bool IsConstant>
-Operation field_operation(program::Opcode op) {
-  const bool adds = op == program::Opcode::add_to_field;
-  if (op == program::Opcode::load_field || op == program::Opcode::if_field_less) {
-    return op == program::Opcode::load_field ? plain<load_field<T>> : test<field_less<T, IsConstant>>;
-  }
-  if constexpr (std::is_floating_point_v<T>) {
-    return adds ? routed<store_field<T, IsConstant, true>> : routed<store_field<T, IsConstant, false>>;
-  } else {
-    return adds ? plain<store_field<T, IsConstant, true>> : plain<store_field<T, IsConstant, false>>;
-  }
-}
 
 /// Calls for all of `lanes`, and hands each that throws to `thrown`, by its place in the list.
 template <class Thrown>
@@ -165,13 +41,13 @@ const Step* call_one(const Step& step, Frame& frame) {
 void call_many(const Step& step, Batch& batch) {
   constexpr std::uint16_t threw = 0x8000;
   const Lanes lanes = batch.current;
-  const std::uint32_t detachments = batch.frame.chunk->detachments;
+  const std::uint32_t gone = batch.frame.chunk->gone;
   bool any_threw = false;
   call_each(step, batch.frame, lanes, [&](std::size_t place) {
     lanes.items[place] |= threw;
     any_threw = true;
   });
-  if (!any_threw && detachments == batch.frame.chunk->detachments) {
+  if (!any_threw && gone == batch.frame.chunk->gone) {
     return;
   }
   batch.current.size = 0;
@@ -250,7 +126,7 @@ Reading read_member(const Step& step, const Frame& frame, std::size_t lane, Row 
   }
   if (member.storage != core::Storage::none && frame.engine().tap == nullptr) {
     return {with_storage(member.storage, [&](auto sample) {
-      return Field<decltype(sample)>(row.chunk->objects, member.offset).load(row.lane);
+      return Field<decltype(sample)>(row.chunk->objects[row.lane], member.offset).load();
     })};
   }
   std::string why;
@@ -288,6 +164,9 @@ auto read_through(const Step& step, Frame& frame) {
           last = a[lane];
           const Reading reading = read_other(step, frame, lane, last);
           has_last = reading.value && reading.repeats;
+          if (frame.at_lane(lane).is_lost()) {
+            return frame.failed();
+          }
           if (!reading.value) {
             return step.jump;
           }
@@ -322,15 +201,6 @@ void read_shared_many(const Step& step, Batch& batch) {
 Operation entity_operation(const program::Instruction& instruction) {
   using program::Opcode;
   switch (instruction.op) {
-    case Opcode::load_field:
-    case Opcode::store_field:
-    case Opcode::add_to_field:
-    case Opcode::if_field_less:
-      return with_storage(instruction.storage, [&](auto sample) {
-        return instruction.a.space == program::Space::constants
-                   ? field_operation<decltype(sample), true>(instruction.op)
-                   : field_operation<decltype(sample), false>(instruction.op);
-      });
     case Opcode::call: return {call_one, call_many};
     case Opcode::self: return plain<from_actor<own_ref>>;
     case Opcode::sender: return plain<from_actor<event_sender>>;

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
-#include <deque>
+#include <memory>
 #include <vector>
 
 #include "core/types.hpp"
@@ -14,30 +14,45 @@ using core::no_index;
 using core::Word;
 
 /// The values of a `with`. The first few lie within it, and the rest in memory that is kept as it is assigned anew.
+/// It is so small that a message fits a cache line.
 class Payload {
  public:
   Payload() = default;
-  Payload(const Payload&) = default;
+  Payload(const Payload& other) { *this = other; }
   Payload(Payload&&) noexcept = default;
   Payload& operator=(Payload&&) noexcept = default;
   /// Words past the size of the payload mean nothing, so a short one need not touch the rest.
   Payload& operator=(const Payload& other) {
-    first_ = other.first_;
-    if (!other.rest_.empty()) {
-      rest_ = other.rest_;
+    if (this != &other && other.rest_ && !other.rest_->empty()) [[unlikely]] {
+      rest() = *other.rest_;
     }
+    first_ = other.first_;
     return *this;
   }
 
-  void resize(std::size_t size) { rest_.resize(size > first_.size() ? size - first_.size() : 0); }
-  Word& operator[](std::size_t index) { return index < first_.size() ? first_[index] : rest_[index - first_.size()]; }
+  void swap(Payload& other) noexcept {
+    std::swap(first_, other.first_);
+    rest_.swap(other.rest_);
+  }
+  void resize(std::size_t size) {
+    if (size > first_.size()) {
+      rest().resize(size - first_.size());
+    } else if (rest_) {
+      rest_->clear();
+    }
+  }
+  Word& operator[](std::size_t index) {
+    return index < first_.size() ? first_[index] : (*rest_)[index - first_.size()];
+  }
   Word operator[](std::size_t index) const {
-    return index < first_.size() ? first_[index] : rest_[index - first_.size()];
+    return index < first_.size() ? first_[index] : (*rest_)[index - first_.size()];
   }
 
  private:
+  std::vector<Word>& rest() { return *(rest_ ? rest_ : rest_ = std::make_unique<std::vector<Word>>()); }
+
   std::array<Word, 2> first_{};
-  std::vector<Word> rest_;
+  std::unique_ptr<std::vector<Word>> rest_;
 };
 
 struct Event {
@@ -54,10 +69,10 @@ class Recycler {
  public:
   /// The item still holds whatever it last held.
   Item& push() {
-    if (size_ == items_.size()) {
-      items_.emplace_back();
+    if (size_ == items_.size()) [[unlikely]] {
+      items_.push_back(std::make_unique<Item>());
     }
-    return items_[size_++];
+    return *items_[size_++];
   }
   void swap(Recycler& other) noexcept {
     items_.swap(other.items_);
@@ -66,11 +81,11 @@ class Recycler {
   void truncate(std::size_t size) { size_ = size; }
   std::size_t size() const { return size_; }
   bool empty() const { return size_ == 0; }
-  Item& operator[](std::size_t index) { return items_[index]; }
-  const Item& operator[](std::size_t index) const { return items_[index]; }
+  Item& operator[](std::size_t index) { return *items_[index]; }
+  const Item& operator[](std::size_t index) const { return *items_[index]; }
 
  private:
-  std::deque<Item> items_;
+  std::vector<std::unique_ptr<Item>> items_;
   std::size_t size_ = 0;
 };
 

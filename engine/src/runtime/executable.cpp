@@ -4,6 +4,26 @@
 
 namespace stance::runtime {
 
+namespace {
+
+void choose_operation(Step& step, const program::Program& program, const program::Layout* layout) {
+  const program::Instruction& instruction = step.instruction;
+  if (instruction.op == program::Opcode::enter) {
+    const bool has_trail = static_cast<program::Arrival>(instruction.other) != program::Arrival::same;
+    step.fixed = has_trail ? layout->ranks[instruction.index] : 0;
+  } else if (instruction.a.space == program::Space::constants) {
+    step.fixed = program.constants[instruction.a.offset];
+  }
+  Operation operation = value_operation(instruction, program.constants);
+  operation = operation.one != nullptr ? operation : field_operation(step);
+  operation = operation.one != nullptr ? operation : entity_operation(instruction);
+  operation = operation.one != nullptr ? operation : state_operation(instruction);
+  step.one = operation.one;
+  step.many = operation.many;
+}
+
+}  // namespace
+
 std::unique_ptr<Executable> make_executable(program::Program program, const model::Machine* machine,
                                             const program::Layout* layout, core::Word* uses, Strings& strings) {
   auto code = std::make_unique<Executable>();
@@ -13,16 +33,9 @@ std::unique_ptr<Executable> make_executable(program::Program program, const mode
   code->steps.resize(program.code.size());
   for (Address address = program::first_address; address < program.code.size(); ++address) {
     const program::Instruction& instruction = program.code[address];
-    Operation operation = value_operation(instruction);
-    operation = operation.one != nullptr ? operation : entity_operation(instruction);
-    operation = operation.one != nullptr ? operation : state_operation(instruction);
-    const bool writes_trail = instruction.op == program::Opcode::enter &&
-                              static_cast<program::Arrival>(instruction.other) != program::Arrival::same;
-    const Word fixed = writes_trail                                       ? layout->ranks[instruction.index]
-                       : instruction.a.space == program::Space::constants ? program.constants[instruction.a.offset]
-                                                                          : 0;
-    code->steps[address] = {operation.one, code->at(instruction.next), code->at(instruction.jump), fixed, instruction,
-                            operation.many};
+    Step& step =
+        code->steps[address] = {nullptr, code->at(instruction.next), code->at(instruction.jump), 0, instruction};
+    choose_operation(step, program, layout);
   }
   code->program = std::move(program);
   code->machine = machine;

@@ -10,10 +10,12 @@ void fetch_due(Chunk& chunk, Lanes due, const Directory& directory, const Post& 
   constexpr std::size_t max_followers = 6;
   const program::Layout& layout = *chunk.layout;
   const std::span columns(layout.columns.data(), std::min(layout.columns.size(), max_columns));
-  for (const std::uint16_t lane : due) {
-    fetch(&chunk.agenda->entries[lane]);
+  // Where many are due, the columns are read as good as straight through.
+  if (due.size < chunk.size / 8) {
     for (const program::Column column : columns) {
-      fetch(chunk.memory + column.offset + lane * column.width);
+      for (const std::uint16_t lane : due) {
+        fetch(chunk.memory + column.offset + lane * column.width);
+      }
     }
   }
   for (const std::uint16_t lane : due) {

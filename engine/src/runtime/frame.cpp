@@ -79,35 +79,33 @@ std::optional<Word> evaluate(const Actor& actor, Address routine, Row culprit) {
 }
 
 Batch::Batch(const Actor& actor)
-    : frame(actor, actor.worker->batch_registers.data()), first_parked_(actor.worker->parked.size()) {}
+    : frame(actor, actor.worker->batch_registers.data()),
+      first_step_(actor.code->at(program::first_address)),
+      first_parked_(actor.worker->parked.size()) {}
 
-/// The parked lists are sorted so that the one furthest behind is last.
-std::vector<Parked>::iterator Batch::place_of(const Step* step) const {
+/// The parked lists are few, and sorted so that the one furthest behind is last.
+void Batch::park(const Step* to, Lanes lanes) {
+  if (to < first_step_) {
+    append(again_, lanes);
+    frame.worker->give_back(lanes);
+    return;
+  }
   std::vector<Parked>& parked = frame.worker->parked;
-  const auto first = parked.begin() + static_cast<std::ptrdiff_t>(first_parked_);
-  auto place = parked.end();
-  while (place != first && (place - 1)->step <= step) {
+  std::size_t place = parked.size();
+  while (place > first_parked_ && parked[place - 1].step < to) {
     --place;
   }
-  return place;
-}
-
-void Batch::divert(const Step* to, Lanes lanes) {
-  Worker& worker = *frame.worker;
-  if (to == frame.code->at(program::exit_again)) {
-    append(again_, lanes);
-  } else if (lanes.size > 0 && to >= frame.code->at(program::first_address)) {
-    const auto place = place_of(to);
-    if (place == worker.parked.end() || place->step != to) {
-      worker.parked.insert(place, {to, lanes});
-      return;
-    }
-    append(place->lanes, lanes);
+  if (place > first_parked_ && parked[place - 1].step == to) {
+    append(parked[place - 1].lanes, lanes);
+    frame.worker->give_back(lanes);
+  } else if (place == parked.size()) {
+    parked.push_back({to, lanes});
+  } else {
+    parked.insert(parked.begin() + static_cast<std::ptrdiff_t>(place), {to, lanes});
   }
-  worker.give_back(lanes);
 }
 
-void Batch::split(Verdicts& verdicts, const Step* to) {
+void Batch::split(const Step* to) {
   Lanes leaving = frame.worker->take_list();
   leaving.size = split_list(current.items, current.size, verdicts, leaving.items);
   current.size -= leaving.size;
@@ -122,7 +120,6 @@ void Batch::divert_one(const Step* to, std::uint16_t lane) {
 
 Lanes Batch::run(Address routine, Lanes lanes) {
   std::vector<Parked>& parked = frame.worker->parked;
-  const Step* const first = frame.code->at(program::first_address);
   again_ = frame.worker->take_list();
   divert(frame.code->at(routine), lanes);
   while (parked.size() > first_parked_) {
@@ -132,7 +129,7 @@ Lanes Batch::run(Address routine, Lanes lanes) {
     do {
       step->many(*step, *this);
       step = step->next;
-    } while (current.size > 0 && step >= first && (parked.size() == first_parked_ || step < parked.back().step));
+    } while (current.size > 0 && step >= first_step_ && (parked.size() == first_parked_ || step < parked.back().step));
     divert(step, current);
   }
   return again_;

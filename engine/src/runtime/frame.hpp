@@ -10,7 +10,7 @@ namespace stance::runtime {
 
 using program::Address;
 
-/// What a routine runs on. In a batch, `lane` means nothing.
+/// What a routine runs on. In a batch, `lane` is set only for value_of().
 struct Frame : Actor {
   std::array<Word*, program::space_count> spaces;
   std::array<Word, program::max_shared> shared;  ///< Written before it is read.
@@ -25,6 +25,19 @@ struct Frame : Actor {
   Frame& operator=(const Frame&) = delete;
 
   const Step* failed() const { return code->at(program::exit_failed); }
+  /// For the entity in `lane`, also in a batch. If it faults, that has been reported.
+  [[gnu::always_inline]] std::optional<Word> value_of(const program::Formula& formula) {
+    const Step* const first = code->at(program::first_address);
+    const Step* step = code->at(formula.routine);
+    while (step >= first) {
+      step = step->one(*step, *this);
+    }
+    if (step == failed()) {
+      return std::nullopt;
+    }
+    const program::Operand result = formula.result;
+    return spaces[static_cast<std::size_t>(result.space)][result.offset + (result.is_by_lane() ? lane : 0)];
+  }
   void report(const Step& step, std::size_t at, std::string_view message) const;
 };
 
@@ -48,17 +61,25 @@ class Batch {
   Lanes run(Address routine, Lanes lanes);
 
   /// Takes over `lanes`, which go on at `to`.
-  void divert(const Step* to, Lanes lanes);
+  void divert(const Step* to, Lanes lanes) {
+    if (lanes.size > 0 && (to >= first_step_ || to == frame.code->at(program::exit_again))) {
+      park(to, lanes);
+    } else {
+      frame.worker->give_back(lanes);
+    }
+  }
   /// Diverts those of the current lanes whose verdict is true.
-  void split(Verdicts& verdicts, const Step* to);
+  void split(const Step* to);
   void divert_one(const Step* to, std::uint16_t lane);
 
   Frame frame;
   Lanes current;
+  Verdicts verdicts;  ///< Written before they are read. As a test's local, g++ would merge its stores, at a loss.
 
  private:
-  std::vector<Parked>::iterator place_of(const Step* step) const;
+  void park(const Step* to, Lanes lanes);
 
+  const Step* first_step_;
   std::size_t first_parked_;  ///< Those before it belong to a batch that this one runs inside.
   Lanes again_;
 };

@@ -13,7 +13,7 @@ namespace {
 struct BitPlaces {
   std::array<std::array<std::uint16_t, 8>, 256> places{};
   std::array<std::array<std::uint16_t, 8>, 256> byte_pairs{};  ///< For place n, the bytes 2n and 2n + 1.
-  std::array<std::uint8_t, 256> counts{};
+  std::array<std::size_t, 256> counts{};
 
   constexpr BitPlaces() {
     for (unsigned byte = 0; byte < 256; ++byte) {
@@ -35,43 +35,63 @@ class ListWriter {
 
   std::uint32_t size() const { return static_cast<std::uint32_t>(size_); }
 
+  /// The next 64 lanes, all of them.
+  void add_all() {
+    for (int byte = 0; byte < 8; ++byte) {
+      add(0xFFU);
+    }
+  }
+
   void add(std::size_t byte) {
-    constexpr std::uint64_t eight_each = 0x0008'0008'0008'0008U;
-    std::array<std::uint64_t, 2> fours{};  // Four lanes to a word, so that one addition serves them all.
-    std::memcpy(fours.data(), bit_places.places[byte].data(), sizeof(fours));
-    fours = {fours[0] + first_, fours[1] + first_};
-    std::memcpy(lanes_ + size_, fours.data(), sizeof(fours));
+#ifdef __SSE2__
+    const __m128i places = _mm_loadu_si128(reinterpret_cast<const __m128i*>(bit_places.places[byte].data()));
+    _mm_storeu_si128(reinterpret_cast<__m128i*>(lanes_ + size_), _mm_or_si128(places, first_));
+    first_ = _mm_adds_epu16(first_, _mm_set1_epi16(8));
+#else
+    for (std::size_t place = 0; place < 8; ++place) {
+      lanes_[size_ + place] = static_cast<std::uint16_t>(bit_places.places[byte][place] + first_);
+    }
+    first_ += 8;
+#endif
     size_ += bit_places.counts[byte];
-    first_ += eight_each;
   }
 
  private:
   std::uint16_t* lanes_;
   std::size_t size_ = 0;
-  std::uint64_t first_ = 0;
+#ifdef __SSE2__
+  __m128i first_ = _mm_setzero_si128();
+#else
+  std::size_t first_ = 0;
+#endif
 };
 
 #ifdef __SSE2__
 /// Moves the 16-bit numbers that the bits of `byte` choose to the front.
-__attribute__((target("ssse3"))) __m128i pack_chosen(__m128i numbers, unsigned byte) {
+__attribute__((target("ssse3"))) __m128i pack_chosen(__m128i numbers, std::size_t byte) {
   return _mm_shuffle_epi8(numbers,
                           _mm_loadu_si128(reinterpret_cast<const __m128i*>(bit_places.byte_pairs[byte].data())));
 }
 
 __attribute__((target("ssse3"))) std::uint32_t split_by_shuffles(std::uint16_t* lanes, std::uint32_t size,
                                                                  Verdicts& verdicts, std::uint16_t* chosen) {
-  std::memset(&verdicts[size], 0, 8);
-  std::size_t count = 0;
-  for (std::size_t at = 0; at < size; at += 8) {
-    std::uint64_t eight = 0;
-    std::memcpy(&eight, &verdicts[at], sizeof(eight));
-    const auto bits = static_cast<unsigned>(eight * 0x0102'0408'1020'4080U >> 56U);  // One bit of each byte.
-    const __m128i numbers = _mm_loadu_si128(reinterpret_cast<const __m128i*>(lanes + at));
-    _mm_storeu_si128(reinterpret_cast<__m128i*>(lanes + at - count), pack_chosen(numbers, bits ^ 0xFFU));
-    _mm_storeu_si128(reinterpret_cast<__m128i*>(chosen + count), pack_chosen(numbers, bits));
-    count += bit_places.counts[bits];
+  std::memset(&verdicts[size], 0, 16);
+  std::uint16_t* staying = lanes;
+  std::uint16_t* leaving = chosen;
+  const auto split_eight = [&](const std::uint16_t* eight, std::size_t bits) __attribute__((target("ssse3"))) {
+    const __m128i numbers = _mm_loadu_si128(reinterpret_cast<const __m128i*>(eight));
+    _mm_storeu_si128(reinterpret_cast<__m128i*>(staying), pack_chosen(numbers, bits ^ 0xFFU));
+    _mm_storeu_si128(reinterpret_cast<__m128i*>(leaving), pack_chosen(numbers, bits));
+    leaving += bit_places.counts[bits];
+    staying += 8 - bit_places.counts[bits];
+  };
+  for (std::size_t at = 0; at < size; at += 16) {
+    const __m128i sixteen = _mm_loadu_si128(reinterpret_cast<const __m128i*>(&verdicts[at]));
+    const auto bits = static_cast<unsigned>(_mm_movemask_epi8(_mm_slli_epi16(sixteen, 7)));
+    split_eight(lanes + at, bits & 0xFFU);
+    split_eight(lanes + at + 8, bits >> 8U);
   }
-  return static_cast<std::uint32_t>(count);
+  return static_cast<std::uint32_t>(leaving - chosen);
 }
 #endif
 
@@ -104,8 +124,13 @@ std::uint32_t list_members(const LaneSet& set, std::uint16_t* lanes) {
   }
   ListWriter list(lanes);
   for (std::size_t word = 0; word < words; ++word) {
+    const std::uint64_t bits = set[word];
+    if (bits == ~std::uint64_t{0}) {
+      list.add_all();
+      continue;
+    }
     for (unsigned shift = 0; shift < 64; shift += 8) {
-      list.add(set[word] >> shift & 0xFFU);
+      list.add(bits >> shift & 0xFFU);
     }
   }
   return list.size();
@@ -113,10 +138,10 @@ std::uint32_t list_members(const LaneSet& set, std::uint16_t* lanes) {
 
 std::uint32_t list_equal(const std::uint16_t* track, std::uint32_t size, std::uint16_t value, std::uint16_t* lanes) {
   ListWriter list(lanes);
-  std::uint32_t lane = 0;
+  std::size_t lane = 0;
 #ifdef __SSE2__
   const __m128i wanted = _mm_set1_epi16(static_cast<std::int16_t>(value));
-  const auto compare = [&](std::uint32_t first) {
+  const auto compare = [&](std::size_t first) {
     return _mm_cmpeq_epi16(_mm_loadu_si128(reinterpret_cast<const __m128i*>(track + first)), wanted);
   };
   for (; lane + 16 <= size; lane += 16) {

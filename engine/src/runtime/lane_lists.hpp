@@ -1,5 +1,5 @@
-// Making lists of lanes, eight lanes at a time. Each function returns the list's length, and may write up to eight
-// lanes past it.
+// Making lists of lanes, eight lanes at a time. Each function returns the list's length, and may write up to
+// sixteen lanes past it.
 #pragma once
 
 #include "runtime/chunk.hpp"
@@ -11,8 +11,8 @@ std::uint32_t list_members(const LaneSet& set, std::uint16_t* lanes);
 /// The lanes of a track that hold `value`.
 std::uint32_t list_equal(const std::uint16_t* track, std::uint32_t size, std::uint16_t value, std::uint16_t* lanes);
 
-/// One for each place in a list, and room for eight more.
-using Verdicts = std::array<bool, max_lanes + 8>;
+/// One for each place in a list, and room for sixteen more.
+using Verdicts = std::array<bool, max_lanes + 16>;
 
 /// Moves the lanes whose verdict is true to `chosen`, and closes the gaps. It has no branch to mispredict.
 std::uint32_t split_list(std::uint16_t* lanes, std::uint32_t size, Verdicts& verdicts, std::uint16_t* chosen);

@@ -4,10 +4,26 @@
 
 #include "runtime/calls.hpp"
 #include "runtime/engine.hpp"
+#include "runtime/field.hpp"
 #include "runtime/settle.hpp"
 #include "runtime/step.hpp"
 
 namespace stance::runtime {
+namespace {
+
+void set_for_spawn(Worker& worker, Row row, const core::Member& member, Word value, core::Location where) {
+  const auto store = [&](auto sample) {
+    return Field<decltype(sample)>(row.chunk->objects[row.lane], member.offset).store(value);
+  };
+  if (member.storage != core::Storage::none && worker.engine->tap == nullptr && with_storage(member.storage, store)) {
+    return;
+  }
+  if (std::string why; !set_member(worker, row, member, value, why)) {
+    worker.fault(row, where, why);
+  }
+}
+
+}  // namespace
 
 Engine::Engine(WorldOptions chosen, Listener& heard_by) : options(std::move(chosen)), listener(&heard_by) {
   population.limit = options.max_entities;
@@ -114,7 +130,7 @@ void Engine::detach(Row row) {
   }
   row.set(flag::gone);
   row.set_awake(false);
-  ++row.chunk->detachments;
+  ++row.chunk->gone;
   if (threaded || main.keeps_effects) {
     const std::lock_guard lock(detaching_);
     detached_.push_back(row);
@@ -133,15 +149,17 @@ void Engine::remove_detached() {
 /// Its slot, name and object last until tidy(), since its own action or its observers may still be running.
 void Engine::bury(Row row) {
   Pool& pool = row.pool();
-  drop_events(row);
-  post.forget_sender(row);
+  if (row.chunk->agenda) {
+    drop_events(row);
+    post.forget_sender(row);
+  }
   void* const object = pool.type != nullptr ? std::exchange(row.chunk->objects[row.lane], nullptr) : nullptr;
   graves_.push_back({row.slot(), row, row.has(flag::owned) ? object : nullptr});
   untidy_ = true;
   directory.remove(row);
   population.release(1);
   --pool.live;
-  ++pool.gone;
+  ++pool.newly_gone;
   if (row.has(flag::named)) {
     entity_by_name.erase(name_by_slot.at(row.slot()));
     for (const auto& each : pools) {
@@ -161,12 +179,13 @@ void Engine::add_waiting(const Addition& addition) {
     main.fault(spawner, addition.where, describe_exception("making an entity of " + pool.machine->name));
     return;
   }
-  for (std::size_t index = 0; index < addition.places.size() && !row.has(flag::gone); ++index) {
-    const model::Place place = addition.places[index];
+  std::size_t index = 0;
+  for (const model::Place place : addition.places) {
+    const Word value = addition.values[index++];
     if (!place.is_member) {
-      row.var(place.index) = addition.values[index];
-    } else if (std::string why; !set_member(main, row, pool.type->members[place.index], addition.values[index], why)) {
-      main.fault(row, addition.where, why);
+      row.var(place.index) = value;
+    } else if (!row.has(flag::gone)) {
+      set_for_spawn(main, row, pool.type->members[place.index], value, addition.where);
     }
   }
   if (spawner && addition.into != no_index) {

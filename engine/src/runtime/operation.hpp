@@ -6,6 +6,7 @@
 
 #include <optional>
 #include <span>
+#include <type_traits>
 
 #include "runtime/frame.hpp"
 
@@ -17,7 +18,8 @@ struct Operation {
 };
 
 /// Each gives an empty Operation for an instruction of the others.
-Operation value_operation(const program::Instruction& instruction);
+Operation value_operation(const program::Instruction& instruction, const std::vector<Word>& constants);
+Operation field_operation(const Step& step);
 Operation entity_operation(const program::Instruction& instruction);
 Operation state_operation(const program::Instruction& instruction);
 
@@ -25,13 +27,6 @@ struct Input : detail::Argument {
   Word operator[](std::size_t lane) const { return words[lane & mask]; }
   std::int64_t integer(std::size_t lane) const { return core::as_int((*this)[lane]); }
   double floating(std::size_t lane) const { return core::as_float((*this)[lane]); }
-};
-
-/// An Input that is known to be a constant.
-struct Fixed {
-  Word value = 0;
-
-  Word operator[](std::size_t /*lane*/) const { return value; }
 };
 
 /// A column that an operand points to.
@@ -45,35 +40,74 @@ inline Word* output(const Frame& frame, program::Operand operand) {
 }
 
 inline Input input(const Frame& frame, program::Operand operand) {
-  return {{output(frame, operand), operand.space <= program::Space::row ? ~std::size_t{0} : 0}};
+  return {{output(frame, operand), operand.is_by_lane() ? ~std::size_t{0} : 0}};
 }
 
-/// Four at a time: a lane's work is so short that the loop's own would be a third of it.
-template <class Body>
-[[gnu::always_inline]] inline void count_to(std::size_t count, const Body& body) {
+/// A lane with its object, for a lambda that takes one and cannot change which object an entity has.
+struct Holder {
+  std::size_t lane = 0;
+  void* object = nullptr;
+};
+
+template <class Act>
+auto argument_for(void* const* objects, std::size_t lane) {
+  if constexpr (std::is_invocable_v<Act&, Holder>) {
+    return Holder{lane, objects[lane]};
+  } else {
+    return lane;
+  }
+}
+
+/// Every lane of a chunk, without a list to read.
+struct AllLanes {
+  std::size_t operator[](std::size_t at) const { return at; }
+};
+
+/// Calls `body` with each place in a list, and with what `Act` takes for the lane there. A lane's work is so short that
+/// it pays to go four at a time, and to load for all four before storing for any.
+template <class Act, class List, class Body>
+[[gnu::always_inline]] inline void for_lanes(const Batch& batch, List lanes, const Body& body) {
+  const auto load = [lanes, objects = batch.frame.chunk->objects](std::size_t at) {
+    return argument_for<Act>(objects, lanes[at]);
+  };
+  const std::size_t count = batch.current.size;
   std::size_t at = 0;
   for (; at + 4 <= count; at += 4) {
-    body(at);
-    body(at + 1);
-    body(at + 2);
-    body(at + 3);
+    const std::array four{load(at), load(at + 1), load(at + 2), load(at + 3)};
+    body(at, four[0]);
+    body(at + 1, four[1]);
+    body(at + 2, four[2]);
+    body(at + 3, four[3]);
   }
   for (; at < count; ++at) {
-    body(at);
+    body(at, load(at));
   }
 }
 
 template <auto Define>
+auto act_once(const Step& step, Frame& frame) {
+  auto act = Define(step, frame);
+  return act(argument_for<decltype(act)>(frame.chunk->objects, frame.lane));
+}
+
+template <auto Define>
 const Step* plain_one(const Step& step, Frame& frame) {
-  Define(step, frame)(frame.lane);
+  act_once<Define>(step, frame);
   return step.next;
 }
 
 template <auto Define>
 void plain_many(const Step& step, Batch& batch) {
   auto act = Define(step, batch.frame);
-  const Lanes lanes = batch.current;
-  count_to(lanes.size, [&](std::size_t at) { act(lanes.items[at]); });
+  using Act = decltype(act);
+  const auto body = [&](std::size_t /*at*/, auto lane) { act(lane); };
+  if constexpr (std::is_invocable_v<Act&, Holder>) {
+    if (batch.current.size == batch.frame.chunk->size) {
+      for_lanes<Act>(batch, AllLanes{}, body);
+      return;
+    }
+  }
+  for_lanes<Act>(batch, batch.current.items, body);
 }
 
 /// The lambda returns nothing, and every lane goes on.
@@ -82,16 +116,15 @@ inline constexpr Operation plain{plain_one<Define>, plain_many<Define>};
 
 template <auto Define>
 const Step* test_one(const Step& step, Frame& frame) {
-  return Define(step, frame)(frame.lane) ? step.jump : step.next;
+  return act_once<Define>(step, frame) ? step.jump : step.next;
 }
 
 template <auto Define>
 void test_many(const Step& step, Batch& batch) {
   auto holds = Define(step, batch.frame);
-  const Lanes lanes = batch.current;
-  Verdicts jumps;
-  count_to(lanes.size, [&](std::size_t at) { jumps[at] = holds(lanes.items[at]); });
-  batch.split(jumps, step.jump);
+  bool* const jumps = batch.verdicts.data();
+  for_lanes<decltype(holds)>(batch, batch.current.items, [&](std::size_t at, auto lane) { jumps[at] = holds(lane); });
+  batch.split(step.jump);
 }
 
 /// The lambda returns whether to jump.
@@ -100,8 +133,7 @@ inline constexpr Operation test{test_one<Define>, test_many<Define>};
 
 template <auto Define>
 const Step* routed_one(const Step& step, Frame& frame) {
-  const Step* const to = Define(step, frame)(frame.lane);
-  return frame.is_lost() ? frame.failed() : to;
+  return Define(step, frame)(frame.lane);
 }
 
 template <auto Define>
@@ -121,14 +153,14 @@ void routed_many(const Step& step, Batch& batch) {
   batch.current.size = kept;
 }
 
-/// The lambda returns the step at which the lane goes on, which is nearly always `next`.
+/// The lambda returns the step at which the lane goes on: nearly always `next`, and `failed` if it has been detached.
 template <auto Define>
 inline constexpr Operation routed{routed_one<Define>, routed_many<Define>};
 
 /// Reports a fault, and gives the step at which the lane then goes on.
-inline const Step* fail(const Step& step, const Frame& frame, std::size_t lane, std::string_view message) {
+[[gnu::cold]] inline const Step* fail(const Step& step, const Frame& frame, std::size_t lane, const char* message) {
   frame.report(step, lane, message);
-  return step.jump;
+  return frame.at_lane(lane).is_lost() ? frame.failed() : step.jump;
 }
 
 /// For an instruction that hands one entity to the runtime. `Act` returns whether to go on, and not to jump.

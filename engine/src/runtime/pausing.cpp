@@ -11,7 +11,7 @@ void Engine::thaw(Row row) {
   if (!row.has(flag::frozen)) {
     return;
   }
-  const Flicks stood = clock - row.entry().frozen_at;
+  const Flicks stood = clock - row.frozen_at();
   row.set(flag::frozen, false);
   for (const program::Track& track : row.layout().tracks) {
     row.at<Flicks>(track.entered) += stood;
@@ -30,7 +30,7 @@ void Engine::review_pause(Row row) {
   } else if (!row.has(flag::frozen | flag::unstarted | flag::gone)) {
     row.set(flag::frozen);
     row.set_awake(false);
-    row.entry().frozen_at = clock;
+    row.frozen_at() = clock;
   }
 }
 

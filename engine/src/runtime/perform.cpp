@@ -12,28 +12,31 @@ namespace {
 
 using model::ActionKind;
 
+[[gnu::cold]] void report_limit(const Actor& actor, const Quota& quota, const char* what, core::Location where) {
+  actor.fault(where, "the world is at its limit of " + std::to_string(quota.limit) + " " + what);
+}
+
 bool reserve_messages(const Actor& actor, std::size_t count, core::Location where) {
-  Quota& quota = actor.engine().messages;
-  if (!quota.reserve(count)) {
-    actor.fault(where, "the world is at its limit of " + std::to_string(quota.limit) + " waiting messages and events");
+  if (!actor.engine().messages.reserve(count)) {
+    report_limit(actor, actor.engine().messages, "waiting messages and events", where);
     return false;
   }
   return true;
 }
 
 /// Evaluates `with` into the worker's draft.
-bool fill_draft(const Actor& actor, const program::Perform& code) {
+bool fill_draft(Frame& actor, const program::Perform& code) {
   Event& draft = actor.worker->draft;
   draft.index = code.action->index;
-  draft.fields.resize(code.arguments.size());
-  for (std::size_t index = 0; index < code.arguments.size(); ++index) {
-    const auto value = evaluate(actor, code.arguments[index]);
+  const std::size_t count = code.arguments.size();
+  draft.fields.resize(count);
+  for (std::size_t index = 0; index < count; ++index) {
+    const auto value = actor.value_of(code.arguments[index]);
     if (!value) {
       return false;
     }
-    const model::Expression& written = code.action->arguments[index];
-    if (written.root().type.kind == core::Kind::floating && !std::isfinite(core::as_float(*value))) {
-      actor.fault(written.where, "a value in `with` is not a finite number");
+    if (code.arguments[index].is_float && !std::isfinite(core::as_float(*value))) {
+      actor.fault(code.action->arguments[index].where, "a value in `with` is not a finite number");
       return false;
     }
     draft.fields[index] = *value;
@@ -48,7 +51,7 @@ void post_event(const Actor& actor, Effect& effect, const Event& event, Flicks d
   actor.worker->commit();
 }
 
-void perform_log(const Actor& actor, const program::Perform& code) {
+[[gnu::noinline]] void perform_log(Frame& actor, const program::Perform& code) {
   const model::Action& action = *code.action;
   const Engine& engine = actor.engine();
   if (action.level < (actor.has(flag::watched) ? engine.watched_logs : engine.usual_logs) ||
@@ -58,7 +61,7 @@ void perform_log(const Actor& actor, const program::Perform& code) {
   const bool was_quiet = std::exchange(actor.worker->quiet, true);
   std::string text = action.texts.front();
   for (std::size_t index = 0; index < code.arguments.size(); ++index) {
-    const auto value = evaluate(actor, code.arguments[index]);
+    const auto value = actor.value_of(code.arguments[index]);
     text += value ? format_word(engine, action.arguments[index].root().type, *value) : "?";
     text += action.texts[index + 1];
   }
@@ -69,13 +72,14 @@ void perform_log(const Actor& actor, const program::Perform& code) {
   actor.worker->commit();
 }
 
-bool perform_send(const Actor& actor, const program::Perform& code) {
+[[gnu::noinline]] bool perform_send(Frame& actor, const program::Perform& code) {
   const model::Action& action = *code.action;
-  const auto to = action.value.empty() ? actor.ref() : evaluate(actor, code.value);
+  const auto to = action.value.empty() ? actor.ref() : actor.value_of(code.value);
   if (!to) {
     return false;
   }
-  const auto delay = action.delay.empty() ? Flicks{0} : evaluate_duration(actor, code.delay, action.delay.where);
+  const auto delay =
+      action.delay.empty() ? Flicks{0} : as_duration(actor, actor.value_of(code.delay), action.delay.where);
   if (!delay || !fill_draft(actor, code)) {
     return false;
   }
@@ -94,26 +98,26 @@ bool perform_send(const Actor& actor, const program::Perform& code) {
   return true;
 }
 
-bool perform_spawn(const Actor& actor, const program::Perform& code) {
+[[gnu::noinline]] bool perform_spawn(Frame& actor, const program::Perform& code) {
   Quota& quota = actor.engine().population;
   if (!fill_draft(actor, code)) {
     return false;
   }
   if (!quota.reserve(1)) {
-    actor.fault(code.action->where, "the world is at its limit of " + std::to_string(quota.limit) + " entities");
+    report_limit(actor, quota, "entities", code.action->where);
     return false;
   }
   Effect& effect = actor.worker->begin(Effect::Kind::spawn, actor);
   effect.action = code.action;
-  effect.event = actor.worker->draft;
+  effect.event.fields.swap(actor.worker->draft.fields);
   actor.worker->commit();
   return true;
 }
 
 /// `despawn`, `pause` and `unpause`.
-bool perform_on_entity(const Actor& actor, const program::Perform& code) {
+bool perform_on_entity(Frame& actor, const program::Perform& code) {
   const model::Action& action = *code.action;
-  const auto target = action.value.empty() ? Word{0} : evaluate(actor, code.value);
+  const auto target = action.value.empty() ? Word{0} : actor.value_of(code.value);
   if (!target) {
     return false;
   }
@@ -135,7 +139,7 @@ bool raise_event(const Actor& actor, const Event& event, core::Location where) {
   if (!reserve_messages(actor, 1, where)) {
     return false;
   }
-  Event& raised = actor.state().raised.push();
+  Event& raised = actor.push_raised();
   raised = event;
   raised.sender = actor.ref();
   return true;
@@ -155,7 +159,7 @@ bool send_event(const Actor& actor, const Event& event, Word to, Flicks delay, c
   return true;
 }
 
-bool perform(const Actor& actor, const program::Perform& code) {
+bool perform(Frame& actor, const program::Perform& code) {
   switch (code.action->kind) {
     case ActionKind::log: perform_log(actor, code); return true;
     case ActionKind::raise:

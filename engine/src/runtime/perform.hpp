@@ -7,8 +7,8 @@
 
 namespace stance::runtime {
 
-/// Returns false after a fault.
-bool perform(const Actor& actor, const program::Perform& code);
+/// For the entity in the frame's `lane`. Returns false after a fault.
+bool perform(Frame& actor, const program::Perform& code);
 
 // These fault at `where` if the world has no room. The event's sender is set here.
 bool raise_event(const Actor& actor, const Event& event, core::Location where);

@@ -28,42 +28,61 @@ void gather(std::byte* to, const std::byte* from, std::span<const std::uint16_t>
   }
 }
 
-void move_columns(const Chunk& from, std::span<const std::uint16_t> lanes, Row to) {
+void move_columns(Chunk& from, std::span<const std::uint16_t> lanes, Row to, std::uint32_t left) {
   for (const program::Column column : from.layout->columns) {
     const auto copy = column.width == 8   ? gather<8>
                       : column.width == 4 ? gather<4>
                       : column.width == 2 ? gather<2>
                                           : gather<0>;
     copy(to.chunk->memory + column.offset + to.lane * column.width, from.memory + column.offset, lanes, column.width);
+    std::memset(from.memory + column.offset + left * column.width, 0, (from.size - left) * column.width);
   }
 }
 
-/// Moves what a row has outside its columns. `from` is left with nothing.
-void move_rest(Row from, Row to) {
-  const bool awake = from.is_awake();
-  from.set_awake(false);
-  to.set_awake(awake);
-  if (to.has(flag::watched)) {
-    --from.chunk->watched;
-    ++to.chunk->watched;
-  }
-  if (!from.chunk->agenda) {
-    return;
-  }
-  Agenda& agenda = *from.chunk->agenda;
-  const Agenda::Entry entry = std::exchange(agenda.entries[from.lane], {});
-  to.entry() = entry;
-  to.wake_by(std::exchange(agenda.wakes[from.lane], core::never));
-  if (from.deferred() != nullptr && !from.deferred()->empty()) {
-    std::swap(to.open_deferred(), *from.deferred());
+/// The rows' columns must have moved already.
+void move_agenda(Chunk& from, std::span<const std::uint16_t> lanes, Row to) {
+  Agenda& agenda = *from.agenda;
+  from.wake = core::never;
+  std::fill(agenda.group_wakes.begin(), agenda.group_wakes.end(), core::never);
+  for (const std::uint16_t lane : lanes) {
+    const Agenda::Entry entry = std::exchange(agenda.entries[lane], {});
+    to.entry() = entry;
+    to.wake_by(std::exchange(agenda.wakes[lane], core::never));
+    if (!agenda.deferred.empty() && !agenda.deferred[lane].empty() && to != Row{&from, lane}) {
+      std::swap(to.open_deferred(), agenda.deferred[lane]);
+    }
+    if (to.has(flag::frozen)) {
+      to.frozen_at() = agenda.frozen_at[lane];
+    }
+    ++to.lane;
   }
 }
 
-void clear_tail(Chunk& chunk, std::uint32_t size) {
-  for (const program::Column column : chunk.layout->columns) {
-    std::memset(chunk.memory + column.offset + size * column.width, 0, (chunk.size - size) * column.width);
+/// Moves the rows of `from` that are not gone to the end of `into`, or if that is the same chunk, to its front.
+void pour(Chunk& from, Chunk& into, Directory& directory) {
+  std::array<std::uint16_t, max_lanes> kept{};
+  std::uint32_t count = 0;
+  for (std::uint32_t lane = 0; lane < from.size; ++lane) {
+    kept[count] = static_cast<std::uint16_t>(lane);
+    count += (from.tags[lane] & flag::gone) == 0 ? 1 : 0;
   }
-  chunk.size = size;
+  const std::span lanes(kept.data(), count);
+  const bool stays = &from == &into;
+  Row to{&into, stays ? 0 : into.size};
+  move_columns(from, lanes, to, stays ? count : 0);
+  if (from.agenda) {
+    move_agenda(from, lanes, to);
+  }
+  const LaneSet awake = std::exchange(from.awake, {});
+  for (const std::uint16_t lane : lanes) {
+    into.awake[to.lane / 64] |= (awake[lane / 64] >> (lane % 64) & 1U) << (to.lane % 64);
+    directory.moved_to(to);
+    ++to.lane;
+  }
+  const std::uint32_t watched = std::exchange(from.watched, 0);
+  from.size = from.gone = 0;
+  into.size = to.lane;
+  into.watched += watched;
 }
 
 }  // namespace
@@ -84,44 +103,25 @@ Row Pool::append(Directory& directory) {
 }
 
 void Pool::squeeze(Directory& directory) {
-  const std::uint32_t lanes = layout->lanes;
-  std::array<std::uint16_t, max_lanes> kept{};
-  std::size_t filled = 0;
-  for (const auto& chunk : chunks) {
-    std::size_t count = 0;
-    for (std::uint32_t lane = 0; lane < chunk->size; ++lane) {
-      kept[count] = static_cast<std::uint16_t>(lane);
-      count += (chunk->tags[lane] & flag::gone) == 0 ? 1 : 0;
+  std::uint32_t kept = 0;
+  for (std::unique_ptr<Chunk>& chunk : chunks) {
+    if (kept > 0 && chunks[kept - 1]->size + chunk->size - chunk->gone <= layout->lanes) {
+      pour(*chunk, *chunks[kept - 1], directory);
+    } else if (chunk->gone * 2 >= chunk->size) {
+      pour(*chunk, *chunk, directory);
     }
-    if (count == chunk->size && filled == std::size_t{chunk->position} * lanes) {
-      filled += count;
-      continue;
-    }
-    for (std::span<const std::uint16_t> rest(kept.data(), count); !rest.empty();) {
-      Row to{chunks[filled / lanes].get(), static_cast<std::uint32_t>(filled % lanes)};
-      const auto part = rest.first(std::min<std::size_t>(rest.size(), lanes - to.lane));
-      move_columns(*chunk, part, to);
-      for (const std::uint16_t lane : part) {
-        move_rest({chunk.get(), lane}, to);
-        directory.moved_to(to);
-        ++to.lane;
-      }
-      filled += part.size();
-      rest = rest.subspan(part.size());
+    if (chunk->size == 0) {
+      directory.remove(*chunk);
+      spare_chunks.push_back(std::move(chunk));
+    } else {
+      chunk->position = kept;
+      chunks[kept++].swap(chunk);
     }
   }
-  while (!chunks.empty() && (chunks.size() - 1) * lanes >= filled) {
-    clear_tail(*chunks.back(), 0);
-    directory.remove(*chunks.back());
-    spare_chunks.push_back(std::move(chunks.back()));
-    chunks.pop_back();
-  }
-  if (!chunks.empty()) {
-    clear_tail(*chunks.back(), static_cast<std::uint32_t>(filled - (chunks.size() - 1) * lanes));
-  }
-  // Enough to take the rows that come before the next squeeze, so that steady turnover allocates nothing.
+  chunks.resize(kept);
+  // Enough for the rows that come before others are squeezed out, so that steady turnover allocates nothing.
   spare_chunks.resize(std::min(spare_chunks.size(), chunks.size() / 2 + 2));
-  gone = 0;
+  newly_gone = 0;
 }
 
 }  // namespace stance::runtime

@@ -13,7 +13,7 @@
 namespace stance::runtime {
 
 struct Pool {
-  /// Rows lie in the order added, so a chunk follows another only when that one is full.
+  /// Rows lie in the order added. No chunk is empty.
   std::vector<std::unique_ptr<Chunk>> chunks;
   bool batches_turns = false;
   bool batches_settling = false;
@@ -22,7 +22,7 @@ struct Pool {
   const Executable* usual = nullptr;      ///< The variant that the observers call for.
   const Executable* traced = nullptr;     ///< For watched entities, while there are any.
   std::size_t live = 0;
-  std::size_t gone = 0;  ///< Rows that wait to be squeezed out.
+  std::size_t newly_gone = 0;  ///< Since the last squeeze.
   std::uint64_t ever_added = 0;
 
   model::MachineIndex index = 0;
@@ -38,8 +38,9 @@ struct Pool {
   /// A row of zeros, with no timer running. It is not yet in the directory.
   Row append(Directory& directory);
 
-  /// Squeezing costs a move of every row, so it waits until a good part of them are gone.
-  bool needs_squeeze() const { return gone > 16 && gone * 4 > live; }
+  /// A squeeze looks at every chunk, so it waits for about as many removals.
+  bool needs_squeeze() const { return newly_gone > 16 + chunks.size(); }
+  /// Closes the gaps of chunks that are half gone, and joins neighbours that fit one chunk.
   void squeeze(Directory& directory);
 
   /// Calls `visit` on each entity that is not gone, in order. Entities that it adds are visited too.

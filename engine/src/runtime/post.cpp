@@ -21,10 +21,12 @@ std::uint32_t Post::meld(std::uint32_t first, std::uint32_t second) {
     std::swap(first, second);
   }
   Message& below = messages_[second];
-  below.before = first;
   below.sibling = std::exchange(messages_[first].child, second);
-  if (below.sibling != no_index) {
-    messages_[below.sibling].before = second;
+  if (!links_.empty()) {
+    links_[second].before = first;
+    if (below.sibling != no_index) {
+      links_[below.sibling].before = second;
+    }
   }
   return first;
 }
@@ -48,9 +50,10 @@ std::uint32_t Post::meld_children(std::uint32_t parent) {
 }
 
 void Post::add(Row to, const Event& event, Flicks due, Row canceller) {
-  if (free_.empty()) {
+  if (free_.empty()) [[unlikely]] {
     free_.push_back(static_cast<std::uint32_t>(messages_.size()));
     messages_.emplace_back();
+    links_.resize(links_.empty() ? 0 : messages_.size());
   }
   const std::uint32_t index = free_.back();
   free_.pop_back();
@@ -58,14 +61,13 @@ void Post::add(Row to, const Event& event, Flicks due, Row canceller) {
   message.due = due;
   message.order = next_order_++;
   message.child = no_index;
-  message.to = to.slot();
   message.event = event;
-  message.listed = static_cast<bool>(canceller);
   if (canceller) {
-    message.previous_sent = no_index;
-    message.next_sent = std::exchange(canceller.entry().sent, index);
-    if (message.next_sent != no_index) {
-      messages_[message.next_sent].previous_sent = index;
+    links_.resize(messages_.size());
+    const std::uint32_t next = std::exchange(canceller.entry().sent, index);
+    links_[index] = {no_index, to.slot(), next, no_index};
+    if (next != no_index) {
+      links_[next].previous_sent = index;
     }
   }
   std::uint32_t& inbox = to.entry().inbox;
@@ -73,36 +75,46 @@ void Post::add(Row to, const Event& event, Flicks due, Row canceller) {
 }
 
 void Post::unlist(std::uint32_t index) {
-  Message& message = messages_[index];
-  message.listed = false;
-  if (message.next_sent != no_index) {
-    messages_[message.next_sent].previous_sent = message.previous_sent;
+  Links& links = links_[index];
+  links.to = no_index;
+  if (links.next_sent != no_index) {
+    links_[links.next_sent].previous_sent = links.previous_sent;
   }
-  if (message.previous_sent != no_index) {
-    messages_[message.previous_sent].next_sent = message.next_sent;
+  if (links.previous_sent != no_index) {
+    links_[links.previous_sent].next_sent = links.next_sent;
   } else {
-    directory_->row_in(detail::to_entity(message.event.sender).index).entry().sent = message.next_sent;
+    directory_->row_in(detail::to_entity(messages_[index].event.sender).index).entry().sent = links.next_sent;
   }
 }
 
-void Post::remove(Row row, std::uint32_t index) {
-  Message& message = messages_[index];
-  std::uint32_t& inbox = row.entry().inbox;
-  if (index == inbox) {
-    inbox = no_index;
-  } else {
-    Message& before = messages_[message.before];
-    (before.child == index ? before.child : before.sibling) = message.sibling;
-    if (message.sibling != no_index) {
-      messages_[message.sibling].before = message.before;
-    }
-  }
-  inbox = meld(inbox, meld_children(index));
-  if (message.listed) {
+void Post::release(std::uint32_t index) {
+  if (!links_.empty() && links_[index].to != no_index) {
     unlist(index);
   }
-  message.to = no_index;
+  messages_[index].event.index = no_index;
   free_.push_back(index);
+}
+
+void Post::remove_first(Row row) {
+  std::uint32_t& inbox = row.entry().inbox;
+  release(std::exchange(inbox, meld_children(inbox)));
+}
+
+/// For a message that is on its sender's list.
+void Post::remove(Row row, std::uint32_t index) {
+  std::uint32_t& inbox = row.entry().inbox;
+  if (index == inbox) {
+    remove_first(row);
+    return;
+  }
+  const std::uint32_t sibling = messages_[index].sibling;
+  Message& before = messages_[links_[index].before];
+  (before.child == index ? before.child : before.sibling) = sibling;
+  if (sibling != no_index) {
+    links_[sibling].before = links_[index].before;
+  }
+  inbox = meld(inbox, meld_children(index));
+  release(index);
 }
 
 std::size_t Post::remove_all(Row row) {
@@ -113,13 +125,13 @@ std::size_t Post::remove_all(Row row) {
   return count;
 }
 
-std::size_t Post::cancel(Row sender, const std::function<bool(const Message&)>& is_wanted) {
+std::size_t Post::cancel(Row sender, const Filter& is_wanted) {
   std::size_t count = 0;
   for (std::uint32_t next = sender.entry().sent; next != no_index;) {
     const std::uint32_t index = next;
-    next = messages_[index].next_sent;
-    if (is_wanted(messages_[index])) {
-      remove(directory_->row_in(messages_[index].to), index);
+    next = links_[index].next_sent;
+    if (is_wanted(messages_[index], links_[index].to)) {
+      remove(directory_->row_in(links_[index].to), index);
       ++count;
     }
   }

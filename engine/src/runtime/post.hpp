@@ -12,18 +12,17 @@ namespace stance::runtime {
 /// two or two million. Those that the sender's machine can cancel are also on a list of the sender's.
 class Post {
  public:
-  struct Message {
+  struct alignas(64) Message {
     Flicks due = 0;
     std::uint64_t order = 0;
     std::uint32_t child = no_index;
     std::uint32_t sibling = no_index;
-    std::uint32_t before = no_index;  ///< The sibling before it, or its parent.
-    std::uint32_t to = no_index;      ///< The recipient's slot; no_index while this is free.
     Event event;
-    bool listed = false;
-    std::uint32_t next_sent = no_index;
-    std::uint32_t previous_sent = no_index;
+
+    bool is_free() const { return event.index == no_index; }
   };
+  /// Takes a message and its recipient's slot.
+  using Filter = std::function<bool(const Message&, std::uint32_t)>;
 
   explicit Post(const Directory& directory) : directory_(&directory) {}
 
@@ -37,19 +36,14 @@ class Post {
     const std::uint32_t top = row.chunk->agenda ? row.chunk->agenda->entries[row.lane].inbox : no_index;
     return top != no_index ? &messages_[top] : nullptr;
   }
-  void remove_first(Row row) { remove(row, row.entry().inbox); }
+  void remove_first(Row row);
 
   /// Fetches a message ahead; it takes no_index too.
-  void fetch_message(std::uint32_t index) const {
-    if (index != no_index) {
-      fetch(&messages_[index]);
-      fetch(&messages_[index].listed);
-    }
-  }
+  void fetch_message(std::uint32_t index) const { fetch(messages_.data() + (index != no_index ? index : 0)); }
 
   /// These return how many messages they removed.
   std::size_t remove_all(Row row);
-  std::size_t cancel(Row sender, const std::function<bool(const Message&)>& is_wanted);
+  std::size_t cancel(Row sender, const Filter& is_wanted);
   /// Takes its messages off its list, as it is removed. They are still delivered.
   void forget_sender(Row sender);
 
@@ -59,13 +53,23 @@ class Post {
   const std::vector<Message>& all() const { return messages_; }
 
  private:
+  /// What it takes to remove a message from the midst of its heap.
+  struct Links {
+    std::uint32_t before = no_index;  ///< The sibling before it, or its parent.
+    std::uint32_t to = no_index;      ///< The recipient's slot, while the message is on its sender's list.
+    std::uint32_t next_sent = no_index;
+    std::uint32_t previous_sent = no_index;
+  };
+
   std::uint32_t meld(std::uint32_t first, std::uint32_t second);
   std::uint32_t meld_children(std::uint32_t parent);
   void remove(Row row, std::uint32_t index);
+  void release(std::uint32_t index);
   void unlist(std::uint32_t index);
 
   const Directory* directory_;
   std::vector<Message> messages_;
+  std::vector<Links> links_;  ///< Empty until the first message that can be cancelled; then one for each.
   std::vector<std::uint32_t> free_;
   std::uint64_t next_order_ = 0;
 };

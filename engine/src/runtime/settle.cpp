@@ -108,6 +108,9 @@ void keep_settling(const Actor& actor, std::uint32_t rounds_done) {
 void settle_batch(const Actor& actor, Lanes lanes) {
   constexpr std::uint32_t batched_rounds = 16;
   Worker& worker = *actor.worker;
+  if (!worker.has_raised && !actor.layout().has_immediates && !actor.layout().has_defers) {
+    return;
+  }
   const auto keep_unsettled = [&](Lanes from, std::uint16_t* to) {
     const auto is_unsettled = [&](std::uint16_t lane) { return may_be_unsettled(actor.at_lane(lane)); };
     const std::uint16_t* end = to;

@@ -140,8 +140,12 @@ bool is_held(const Actor& actor, TransitionIndex index) {
   });
 }
 
-bool do_perform(const Actor& actor, const Instruction& instruction) {
-  return perform(actor, actor.code->program.performs[instruction.index]);
+auto perform_action(const Step& step, Frame& frame) {
+  return [&step, &frame](std::size_t lane) {
+    frame.lane = static_cast<std::uint32_t>(lane);
+    const bool goes_on = perform(frame, frame.code->program.performs[step.instruction.index]);
+    return frame.is_lost() ? frame.failed() : goes_on ? step.next : step.jump;
+  };
 }
 
 bool do_start_timers(const Actor& actor, const Instruction& instruction) {
@@ -173,9 +177,9 @@ const Step* settle_one(const Step& step, Frame& frame) {
 
 void settle_many(const Step& /*step*/, Batch& batch) {
   const Frame& frame = batch.frame;
-  const std::uint32_t detachments = frame.chunk->detachments;
+  const std::uint32_t gone = frame.chunk->gone;
   settle_batch(frame, batch.current);
-  if (frame.worker->stops > 0 || detachments != frame.chunk->detachments) {
+  if (frame.worker->stops > 0 || gone != frame.chunk->gone) {
     const auto has_stopped = [&](std::uint16_t lane) { return frame.at_lane(lane).has(flag::stopped); };
     batch.current.size = static_cast<std::uint32_t>(
         std::remove_if(batch.current.begin(), batch.current.end(), has_stopped) - batch.current.begin());
@@ -224,7 +228,7 @@ Operation state_operation(const Instruction& instruction) {
   using program::Opcode;
   switch (instruction.op) {
     case Opcode::time_in_state: return plain<time_in_state>;
-    case Opcode::perform: return routed<by_actor<do_perform>>;
+    case Opcode::perform: return routed<perform_action>;
     case Opcode::if_track: return instruction.index == model::root ? test<root_is_active> : test<track_holds>;
     case Opcode::if_was: return test<for_actor<is_previous>>;
     case Opcode::switch_child: return {switch_one, switch_many};

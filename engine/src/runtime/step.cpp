@@ -316,7 +316,7 @@ bool is_complete(const model::Machine& machine, Row row, StateIndex state) {
 
 void raise_done(const Actor& actor, StateIndex state) {
   actor.engine().messages.add(1);
-  Event& event = actor.state().raised.push();
+  Event& event = actor.push_raised();
   event.index = no_index;
   event.completed = state;
   event.sender = actor.ref();

@@ -23,6 +23,7 @@ class BatchScope {
     worker_.lane_mask = ~std::size_t{0};
     worker_.keeps_effects = true;
     worker_.stops = 0;
+    worker_.has_raised = false;
   }
   ~BatchScope() {
     worker_.lane_mask = 0;

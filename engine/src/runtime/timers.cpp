@@ -12,6 +12,9 @@ constexpr std::uint32_t max_firings = 1000;  // in one tick
 
 /// Null if none is running. Among equals, the first slot is the first in tree order.
 program::Timer* first_timer(Row row) {
+  if (row.layout().timer_slots == 1) {
+    return row.timers()->due != core::never ? row.timers() : nullptr;
+  }
   program::Timer* first = nullptr;
   Flicks earliest = core::never;
   for (program::Timer& timer : std::span(row.timers(), row.layout().timer_slots)) {
@@ -21,17 +24,20 @@ program::Timer* first_timer(Row row) {
   return first;
 }
 
+[[gnu::cold]] void report_firings(const Actor& actor, const model::Transition& next) {
+  run_away(actor, next.where,
+           "1,000 timers fired in one tick and another is due, in " + model::path_of(actor.machine(), next.source));
+}
+
 void fire(const Actor& actor, program::Timer& timer) {
   const Engine& engine = actor.engine();
   const TransitionIndex index = timer.transition;
   const model::Transition& transition = actor.machine().transitions[index];
-  Agenda::Entry& entry = actor.entry();
-  entry.fired = entry.firing_tick == engine.ticks ? entry.fired + 1 : 1;
-  entry.firing_tick = engine.ticks;
-  if (entry.fired > max_firings) {
-    run_away(
-        actor, transition.where,
-        "1,000 timers fired in one tick and another is due, in " + model::path_of(actor.machine(), transition.source));
+  std::uint64_t& firings = actor.entry().firings;
+  const std::uint64_t fired = firings - (engine.ticks << 16U);
+  firings = (engine.ticks << 16U) + (fired <= max_firings ? fired : 0) + 1;
+  if (fired == max_firings) {
+    report_firings(actor, transition);
     return;
   }
   actor.worker->set_now(std::max(timer.due, engine.tick_start));
@@ -54,8 +60,7 @@ void receive(const Actor& actor, const Post::Message& message) {
 
 }  // namespace
 
-std::optional<Flicks> evaluate_duration(const Actor& actor, Address routine, core::Location where) {
-  const auto seconds = evaluate(actor, routine);
+std::optional<Flicks> as_duration(const Actor& actor, std::optional<Word> seconds, core::Location where) {
   if (!seconds) {
     return std::nullopt;
   }
@@ -75,7 +80,7 @@ void start_timer(const Actor& actor, program::Timer& timer, TransitionIndex tran
     return;
   }
   const auto length =
-      evaluate_duration(actor, actor.code->program.transitions[transition].duration, timed.duration.where);
+      as_duration(actor, evaluate(actor, actor.code->program.transitions[transition].duration), timed.duration.where);
   if (length == 0 && timed.trigger == model::Trigger::every) {
     actor.fault(timed.duration.where, "the period of `every` must be above zero");
   } else if (length) {

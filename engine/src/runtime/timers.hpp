@@ -7,8 +7,8 @@
 
 namespace stance::runtime {
 
-/// Runs a duration's routine. If it faults, that has been reported at `where`.
-std::optional<Flicks> evaluate_duration(const Actor& actor, Address routine, core::Location where);
+/// Empty after a fault: one that left no `seconds`, or one that this reports at `where`.
+std::optional<Flicks> as_duration(const Actor& actor, std::optional<Word> seconds, core::Location where);
 
 /// Starts `timer` for that transition, counting from `from`. After a fault it is left unstarted.
 void start_timer(const Actor& actor, program::Timer& timer, TransitionIndex transition, Flicks from);

@@ -56,7 +56,7 @@ void Engine::sweep_strings() {
     mark_pool(library, *pool);
   }
   for (const Post::Message& message : post.all()) {
-    if (message.to != no_index) {
+    if (!message.is_free()) {
       mark_event(library, message.event);
     }
   }

@@ -28,6 +28,7 @@ Word max_int(Word a, Word b) { return as_int(b) > as_int(a) ? b : a; }
 Word add_float(Word a, Word b) { return from_float(as_float(a) + as_float(b)); }
 Word subtract_float(Word a, Word b) { return from_float(as_float(a) - as_float(b)); }
 Word multiply_float(Word a, Word b) { return from_float(as_float(a) * as_float(b)); }
+Word divide_float(Word a, Word b) { return from_float(as_float(a) / as_float(b)); }
 Word min_float(Word a, Word b) { return from_float(std::min(as_float(a), as_float(b))); }
 Word max_float(Word a, Word b) { return from_float(std::max(as_float(a), as_float(b))); }
 
@@ -43,7 +44,7 @@ const char* divide(Word& out, Word a, Word b) {
   if (as_float(b) == 0) {
     return "division by zero";
   }
-  out = from_float(as_float(a) / as_float(b));
+  out = divide_float(a, b);
   return nullptr;
 }
 
@@ -155,7 +156,7 @@ auto roll_int(const Step& step, Frame& frame) {
 
 }  // namespace
 
-Operation value_operation(const program::Instruction& instruction) {
+Operation value_operation(const program::Instruction& instruction, const std::vector<Word>& constants) {
   using program::Opcode;
   switch (instruction.op) {
     case Opcode::move: return plain<compute<same>>;
@@ -174,7 +175,10 @@ Operation value_operation(const program::Instruction& instruction) {
     case Opcode::multiply_float: return plain<compute<multiply_float>>;
     case Opcode::min_float: return plain<compute<min_float>>;
     case Opcode::max_float: return plain<compute<max_float>>;
-    case Opcode::divide: return routed<attempt<divide>>;
+    case Opcode::divide:
+      return instruction.b.space == program::Space::constants && as_float(constants[instruction.b.offset]) != 0
+                 ? plain<compute<divide_float>>
+                 : routed<attempt<divide>>;
     case Opcode::modulo_int: return routed<attempt<modulo_int>>;
     case Opcode::modulo_float: return routed<attempt<modulo_float>>;
     case Opcode::floor: return routed<attempt<round_down>>;

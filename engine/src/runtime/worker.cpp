@@ -56,7 +56,7 @@ void Worker::sort_effects() {
 
 void Worker::apply_effects(std::uint32_t last_lane) {
   for (; effects_applied < effect_order.size(); ++effects_applied) {
-    const Effect& effect = effects[static_cast<std::uint32_t>(effect_order[effects_applied])];
+    Effect& effect = effects[static_cast<std::uint32_t>(effect_order[effects_applied])];
     if (effect.from.lane > last_lane) {
       return;
     }

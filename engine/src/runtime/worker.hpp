@@ -60,6 +60,7 @@ struct Worker {
   std::size_t lane_mask = 0;  ///< In order, every entity uses the first LaneState, which stays in the cache.
   std::uint32_t depth = 0;
   std::uint32_t stops = 0;  ///< Entities that have stopped during this batch.
+  bool has_raised = false;  ///< Whether any entity has raised an event during this batch.
   bool keeps_effects = false;
   bool quiet = false;  ///< Faults are not reported, but only written to `last_fault`.
   std::vector<LaneState> lane_states;
@@ -91,10 +92,10 @@ struct Worker {
   /// Takes on the clock and the room that `other` has.
   void prepare_like(const Worker& other);
 
-  /// An empty list, with room for every lane, and for the eight that are written at once.
+  /// An empty list, with room for every lane, and for the sixteen that are written at once.
   Lanes take_list() {
     if (free_lists.empty()) {
-      return {lists.emplace_back(max_lanes + 8).data(), 0};
+      return {lists.emplace_back(max_lanes + 16).data(), 0};
     }
     const Lanes list{free_lists.back(), 0};
     free_lists.pop_back();
@@ -115,7 +116,7 @@ struct Worker {
   /// Applies those of the lanes up to and including `last_lane`; by default, all.
   void apply_effects(std::uint32_t last_lane = max_lanes);
 
-  void fault(Row row, core::Location where, std::string_view message);
+  [[gnu::cold]] void fault(Row row, core::Location where, std::string_view message);
 };
 
 struct Actor : Row {
@@ -134,6 +135,11 @@ struct Actor : Row {
   Entity entity() const { return detail::to_entity(ref()); }
   void fault(core::Location where, std::string_view message) const { worker->fault(*this, where, message); }
   void stop(Word why) const;
+  /// The event still holds whatever it last held.
+  Event& push_raised() const {
+    worker->has_raised = true;
+    return state().raised.push();
+  }
   void drop_raised() const;
 
   /// Whether it has been detached, which any C++ that was called may have done. It then forgets what it was doing.

@@ -83,8 +83,8 @@ struct ContextAccess {
     context.dt_ = dt;
     context.now_ = now;
   }
-  static void set_lane(Context& context, std::uint16_t lane) { context.lane_ = lane; }
-  static std::uint16_t lane(const Context& context) { return context.lane_; }
+  static void set_lane(Context& context, std::uint16_t lane) { context.lane_ = Context::Lane{lane}; }
+  static std::uint16_t lane(const Context& context) { return static_cast<std::uint16_t>(context.lane_); }
   static void* worker(const Context& context) { return context.worker_; }
   static void* chunk(const Context& context) { return context.chunk_; }
 };
@@ -300,11 +300,16 @@ class Binding {
     }
   }
 
-  template <std::size_t... Position>
+  /// `Alike` is whether all entities get the same arguments, which are then converted only once.
+  template <bool Alike, std::size_t... Position>
   static void loop(const Call& original, std::index_sequence<Position...> /*positions*/) {
     // Copies stay in registers, whatever the function writes to.
     std::array<Argument, arguments_before(sizeof...(P))> arguments;
-    std::copy_n(original.arguments, arguments.size(), arguments.begin());
+    std::array<Word, arguments.size()> words;
+    for (std::size_t index = 0; index != arguments.size(); ++index) {
+      words[index] = Alike ? *original.arguments[index].words : 0;
+      arguments[index] = Alike ? Argument{&words[index], 0} : original.arguments[index];
+    }
     Call call = original;
     call.arguments = arguments.data();
     F& function = *static_cast<F*>(call.callable);
@@ -320,7 +325,16 @@ class Binding {
     }
   }
 
-  static void invoke(Call& call) { loop(call, std::index_sequence_for<P...>{}); }
+  static void invoke(Call& call) {
+    constexpr std::size_t count = arguments_before(sizeof...(P));
+    if constexpr (count > 0) {
+      if (std::any_of(call.arguments, call.arguments + count, [](const Argument& each) { return each.mask != 0; })) {
+        loop<false>(call, std::index_sequence_for<P...>{});
+        return;
+      }
+    }
+    loop<true>(call, std::index_sequence_for<P...>{});
+  }
 };
 
 template <class T, bool Pure, class F, class R, class... P>

@@ -227,7 +227,7 @@ void Migration::raise_carried(model::MachineIndex machine, const runtime::Actor&
     for (runtime::Event event : *events) {
       if (convert(machine, event)) {
         engine_.messages.add(1);
-        actor.state().raised.push() = std::move(event);
+        actor.push_raised() = std::move(event);
       }
     }
   }

@@ -33,9 +33,7 @@ void Codec::recast(ByteReader cast) {
   std::vector<std::uint32_t> slots;
   std::vector<runtime::Pool*> pools;
   for (const auto& pool : engine_.pools) {
-    if (pool->gone > 0) {
-      pool->squeeze(engine_.directory);
-    }
+    pool->squeeze(engine_.directory);
     for (std::uint32_t left = cast.take_index(); left > 0; --left) {
       const std::uint32_t listed = cast.take_index();
       slots.push_back(listed != 0 ? listed - 1 : static_cast<std::uint32_t>(generations.size()));
@@ -178,7 +176,7 @@ void Codec::take_entity(runtime::Row row) {
   }
   take_events(row);
   if (row.has(runtime::flag::frozen)) {
-    row.entry().frozen_at = engine_.clock;
+    row.frozen_at() = engine_.clock;
   }
   runtime::review_sleep(*plan.machine, row);
   runtime::reschedule(engine_, row);
