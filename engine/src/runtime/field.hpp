@@ -38,7 +38,7 @@ class Field {
 
   /// Adds an int that T holds, wrapping around, and returns whether it has wrapped.
   bool add_wraps(T amount) const {
-#if defined(__GNUC__) && defined(__x86_64__)
+#if defined(__GNUC__) && !defined(__clang__) && defined(__x86_64__)
     // g++ makes five instructions of __builtin_add_overflow on memory, where two will do.
     bool wraps = false;
     auto& bytes = *static_cast<std::array<std::byte, sizeof(T)>*>(address_);

@@ -3,6 +3,11 @@ target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/tools)
 target_link_libraries(${target} PRIVATE ${CMAKE_DL_LIBS})
 
 # A peer whose library is missing is left out of the table.
+find_package(Boost 1.81 QUIET CONFIG) # The MSM of Boost 1.74 is not valid C++20.
+if(TARGET Boost::headers)
+  target_link_libraries(${target} PRIVATE Boost::headers)
+  target_compile_definitions(${target} PRIVATE STANCE_HAS_MSM)
+endif()
 find_package(PkgConfig QUIET)
 if(PkgConfig_FOUND AND UNIX)
   pkg_search_module(LUA QUIET IMPORTED_TARGET lua5.4 lua-5.4 lua54)

@@ -1,12 +1,7 @@
 #include "tick/miners.hpp"
 #include "tick/works.hpp"
 
-#if __has_include(<boost/version.hpp>)
-#include <boost/version.hpp>
-#endif
-
-// The MSM of Boost 1.74 is not valid C++20.
-#if defined(BOOST_VERSION) && BOOST_VERSION >= 108100
+#ifdef STANCE_HAS_MSM
 
 #include <boost/msm/back/state_machine.hpp>
 #include <boost/msm/front/functor_row.hpp>
