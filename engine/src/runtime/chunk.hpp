@@ -28,6 +28,9 @@ inline void fetch([[maybe_unused]] const void* address) {
 #endif
 }
 
+/// How many items ahead of its work a loop fetches.
+inline constexpr std::size_t fetch_distance = 6;
+
 /// The low bits of an entity's tag. The rest is the N of its name, MACHINE#N.
 namespace flag {
 inline constexpr Word gone = 1U << 0U;  ///< Its row waits to be squeezed out.

@@ -18,6 +18,9 @@ void Directory::add(Row row) {
   } else {
     row.slot() = free_slots_.back();
     free_slots_.pop_back();
+    if (free_slots_.size() >= fetch_distance) {
+      fetch(free_slots_[free_slots_.size() - fetch_distance]);
+    }
   }
   ++at(row.slot()).generation;
   moved_to(row);

@@ -43,6 +43,17 @@ void fetch_due(Chunk& chunk, Lanes due, const Directory& directory, const Post& 
   }
 }
 
+void fetch_leavers(std::span<const Word> leavers, const Directory& directory) {
+  if (leavers.size() > 2 * fetch_distance) {
+    directory.fetch(leavers[2 * fetch_distance]);
+  }
+  if (const Row row = leavers.size() > fetch_distance ? directory.find(leavers[fetch_distance]) : Row{}) {
+    fetch_recipient(row);
+    fetch(row.chunk->objects != nullptr ? row.chunk->objects + row.lane : nullptr);
+    fetch(row.timers());
+  }
+}
+
 void fetch_recipient(Row row) {
   fetch(&row.tag());
   fetch(&row.slot());

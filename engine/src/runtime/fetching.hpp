@@ -2,6 +2,8 @@
 // Batches read their columns straight through, and gain nothing from it.
 #pragma once
 
+#include <span>
+
 #include "runtime/post.hpp"
 #include "runtime/worker.hpp"
 
@@ -9,6 +11,9 @@ namespace stance::runtime {
 
 /// Fetches the rows, objects and first messages of entities that are about to be delivered to.
 void fetch_due(Chunk& chunk, Lanes due, const Directory& directory, const Post& post);
+
+/// For a loop that is about to despawn the first of `leavers`: fetches the slots and rows of those further on.
+void fetch_leavers(std::span<const Word> leavers, const Directory& directory);
 
 /// Fetches what filing a message for the entity touches, but for its first message.
 void fetch_recipient(Row row);

@@ -4,6 +4,7 @@
 
 #include "runtime/calls.hpp"
 #include "runtime/engine.hpp"
+#include "runtime/fetching.hpp"
 #include "runtime/field.hpp"
 #include "runtime/settle.hpp"
 #include "runtime/step.hpp"
@@ -170,13 +171,13 @@ void Engine::bury(Row row) {
 
 void Engine::add_waiting(const Addition& addition) {
   Pool& pool = *pools[addition.machine];
-  const Row spawner = directory.find(addition.spawner);
   Row row;
   try {
     row = add(pool, nullptr);
   } catch (...) {
     population.release(1);
-    main.fault(spawner, addition.where, describe_exception("making an entity of " + pool.machine->name));
+    main.fault(directory.find(addition.spawner), addition.where,
+               describe_exception("making an entity of " + pool.machine->name));
     return;
   }
   std::size_t index = 0;
@@ -188,7 +189,7 @@ void Engine::add_waiting(const Addition& addition) {
       set_for_spawn(main, row, pool.type->members[place.index], value, addition.where);
     }
   }
-  if (spawner && addition.into != no_index) {
+  if (const Row spawner = addition.into != no_index ? directory.find(addition.spawner) : Row{}) {
     spawner.var(addition.into) = directory.ref_of(row);
   }
   start(row);
@@ -202,8 +203,9 @@ void Engine::remove_and_add() {
   // What is asked from here on waits for the next tick.
   std::swap(removals, due_removals_);
   additions.swap(due_additions_);
-  for (const Word ref : due_removals_) {
-    despawn(directory.find(ref));
+  for (std::size_t index = 0; index < due_removals_.size(); ++index) {
+    fetch_leavers(std::span(due_removals_).subspan(index), directory);
+    despawn(directory.find(due_removals_[index]));
   }
   due_removals_.clear();
   for (std::size_t index = 0; index < due_additions_.size(); ++index) {

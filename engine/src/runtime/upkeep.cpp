@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "runtime/engine.hpp"
+#include "runtime/fetching.hpp"
 #include "runtime/settle.hpp"
 #include "runtime/step.hpp"
 #include "runtime/timers.hpp"
@@ -131,7 +132,12 @@ void Engine::clear_graves() {
     std::swap(graves_, due_graves_);
     // Batches detach in another order, and handles must not depend on the driver.
     std::sort(due_graves_.begin(), due_graves_.end(), [](const Grave& a, const Grave& b) { return a.slot > b.slot; });
-    for (const Grave& grave : due_graves_) {
+    for (std::size_t index = 0; index < due_graves_.size(); ++index) {
+      if (index + fetch_distance < due_graves_.size()) {
+        fetch_recipient(due_graves_[index + fetch_distance].row);
+        directory.fetch(due_graves_[index + fetch_distance].slot);
+      }
+      const Grave& grave = due_graves_[index];
       const Row row = grave.row;
       if (grave.owned_object != nullptr) {
         row.pool().objects.destroy(row.pool().type->spec, grave.owned_object);

@@ -40,7 +40,7 @@ Runner ours(const char* name, MakeWorld make, const stance::WorldOptions& option
 std::vector<Work> all_works() {
   return {
       {"miner",
-       20,
+       50,
        {{"virtual", virtual_miners},
         ours("stance", stance_miners),
         ours("in-order", stance_miners, {.driver = stance::Driver::in_order}),
