@@ -1,5 +1,7 @@
 #include "runtime/executable.hpp"
 
+#include <unordered_set>
+
 #include "runtime/operation.hpp"
 
 namespace stance::runtime {
@@ -22,6 +24,24 @@ void choose_operation(Step& step, const program::Program& program, const program
   step.many = operation.many;
 }
 
+std::vector<program::Column> columns_of(const program::Program& program, const program::Layout& layout,
+                                        bool has_objects) {
+  std::unordered_set<std::size_t> offsets;
+  if (has_objects) {
+    offsets.insert(layout.objects);
+  }
+  for (const program::Instruction& instruction : program.code) {
+    for (const program::Operand operand : {instruction.out, instruction.a, instruction.b}) {
+      if (operand.space == program::Space::row) {
+        offsets.insert(operand.offset * sizeof(Word));
+      }
+    }
+  }
+  std::vector<program::Column> columns = layout.columns;
+  std::erase_if(columns, [&](program::Column column) { return !offsets.contains(column.offset); });
+  return columns;
+}
+
 }  // namespace
 
 std::unique_ptr<Executable> make_executable(program::Program program, const model::Machine* machine,
@@ -36,6 +56,9 @@ std::unique_ptr<Executable> make_executable(program::Program program, const mode
     Step& step =
         code->steps[address] = {nullptr, code->at(instruction.next), code->at(instruction.jump), 0, instruction};
     choose_operation(step, program, layout);
+  }
+  if (layout != nullptr && program.turn != program::exit_done) {
+    code->columns = columns_of(program, *layout, machine->cpp_type != no_index);
   }
   code->program = std::move(program);
   code->machine = machine;

@@ -29,7 +29,8 @@ struct Step {
 
 struct Executable {
   program::Program program;
-  std::vector<Step> steps;  ///< By address.
+  std::vector<Step> steps;               ///< By address.
+  std::vector<program::Column> columns;  ///< Those that the steps name, and that of the objects.
   const model::Machine* machine = nullptr;
   core::Word* uses = nullptr;
 

@@ -1,5 +1,4 @@
 // Fetching memory before it is needed, where entities are visited here and there. None of this changes any result.
-// Batches read their columns straight through, and gain nothing from it.
 #pragma once
 
 #include <span>

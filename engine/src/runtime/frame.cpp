@@ -127,6 +127,7 @@ Lanes Batch::run(Address routine, Lanes lanes) {
     current = parked.back().lanes;
     parked.pop_back();
     do {
+      frame.worker->look_ahead.fetch_portion();
       step->many(*step, *this);
       step = step->next;
     } while (current.size > 0 && step >= first_step_ && (parked.size() == first_parked_ || step < parked.back().step));

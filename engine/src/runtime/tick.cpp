@@ -14,6 +14,8 @@ namespace {
 constexpr std::size_t least_batch = 12;
 /// Enough for a job system to balance its threads. Each has a Worker.
 constexpr std::size_t max_jobs = 16;
+/// Rows up to about this size stay in the caches from one tick to the next.
+constexpr std::size_t cached_bytes = std::size_t{8} << 20U;
 
 /// While this lives, each lane of the chunk has a LaneState of its own, and effects are kept.
 class BatchScope {
@@ -28,6 +30,7 @@ class BatchScope {
   ~BatchScope() {
     worker_.lane_mask = 0;
     worker_.keeps_effects = false;
+    worker_.look_ahead.stop();
   }
   BatchScope(const BatchScope&) = delete;
   BatchScope& operator=(const BatchScope&) = delete;
@@ -56,6 +59,15 @@ void take_turns(Worker& worker, Chunk& chunk, Lanes lanes) {
   const Executable& code = *chunk.pool->usual;
   worker.batched_turns += lanes.size;
   worker.give_back(Batch({{&chunk, 0}, &worker, &code}).run(code.program.turn, lanes));
+}
+
+/// `end` is the position past the last chunk that this worker takes.
+void take_all_turns(Worker& worker, Chunk& chunk, std::size_t end) {
+  const Pool& pool = *chunk.pool;
+  if (chunk.position + 1 < end && pool.chunks.size() * pool.layout->bytes > cached_bytes) {
+    worker.look_ahead.aim_at(*pool.chunks[chunk.position + 1]);
+  }
+  take_turns(worker, chunk, lanes_of(worker, chunk.awake));
 }
 
 void apply_batch(Worker& worker) {
@@ -188,7 +200,7 @@ void Engine::update(Pool& pool) {
     } else if (chunk.watched > 0) {
       take_turns_around_watched(main, chunk);
     } else if (!is_empty(chunk.awake)) {
-      take_turns(main, chunk, lanes_of(main, chunk.awake));
+      take_all_turns(main, chunk, pool.chunks.size());
       apply_batch(main);
     }
   }
@@ -207,8 +219,7 @@ void Engine::update_on_threads(Pool& pool) {
     worker.prepare_like(main);
     const std::size_t end = all * (index + 1) / shares;
     for (std::size_t position = all * index / shares; position < end; ++position) {
-      Chunk& chunk = *pool.chunks[position];
-      take_turns(worker, chunk, lanes_of(worker, chunk.awake));
+      take_all_turns(worker, *pool.chunks[position], end);
     }
     worker.sort_effects();
   };

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "runtime/effect.hpp"
+#include "runtime/look_ahead.hpp"
 #include "runtime/pool.hpp"
 
 namespace stance::runtime {
@@ -68,6 +69,7 @@ struct Worker {
   std::vector<Word> registers;
   std::vector<Word> batch_registers;
   std::vector<Parked> parked;
+  LookAhead look_ahead;
   std::vector<std::uint16_t*> free_lists;
   std::vector<std::vector<std::uint16_t>> lists;
   Recycler<Effect> effects;
