@@ -18,22 +18,22 @@ TEST_CASE("lists of lanes are the same with and without vector instructions") {
     runtime::LaneSet set{};
     std::array<std::vector<std::uint16_t>, 2> wanted;
     for (std::uint32_t lane = 0; lane < size; ++lane) {
-      track[lane] = static_cast<std::uint16_t>(random.percent(40) ? 40'000 : random.below(300));
+      track[lane] = static_cast<std::uint16_t>(lane / 64 == 3 || random.percent(40) ? 40'000 : random.below(300));
       verdicts[lane] = track[lane] == 40'000;
       set[lane / 64] |= std::uint64_t{verdicts[lane] ? 1U : 0U} << (lane % 64);
       wanted[verdicts[lane] ? 1 : 0].push_back(static_cast<std::uint16_t>(lane));
     }
-    std::vector<std::uint16_t> found(runtime::max_lanes + 16);
     const auto first_of = [](const std::vector<std::uint16_t>& lanes, std::uint32_t count) {
       return std::vector(lanes.begin(), lanes.begin() + count);
     };
-    REQUIRE(first_of(found, runtime::list_equal(track.data(), size, 40'000, found.data())) == wanted[1]);
-    REQUIRE(first_of(found, runtime::list_members(set, found.data())) == wanted[1]);
-    for (const bool portably : {true, false}) {
-      std::vector<std::uint16_t> lanes(found.size());
+    for (const runtime::ListMaker& list : runtime::list_makers()) {
+      std::vector<std::uint16_t> found(runtime::list_room);
+      REQUIRE(first_of(found, list.equal(track.data(), size, 40'000, found.data())) == wanted[1]);
+      REQUIRE(first_of(found, list.members(set, found.data())) == wanted[1]);
+      std::vector<std::uint16_t> lanes(runtime::list_room);
       std::iota(lanes.begin(), lanes.end(), 0);
-      const std::uint32_t count = portably ? runtime::split_list_portably(lanes.data(), size, verdicts, found.data())
-                                           : runtime::split_list(lanes.data(), size, verdicts, found.data());
+      std::fill(verdicts.begin() + size, verdicts.end(), true);  // What a longer list has left there.
+      const std::uint32_t count = list.split(lanes.data(), size, verdicts, found.data());
       REQUIRE(first_of(found, count) == wanted[1]);
       REQUIRE(first_of(lanes, size - count) == wanted[0]);
     }

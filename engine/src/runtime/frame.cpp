@@ -107,7 +107,7 @@ void Batch::park(const Step* to, Lanes lanes) {
 
 void Batch::split(const Step* to) {
   Lanes leaving = frame.worker->take_list();
-  leaving.size = split_list(current.items, current.size, verdicts, leaving.items);
+  leaving.size = frame.worker->list_maker.split(current.items, current.size, verdicts, leaving.items);
   current.size -= leaving.size;
   divert(to, leaving);
 }

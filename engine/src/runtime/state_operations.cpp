@@ -54,12 +54,12 @@ void switch_many(const Step& step, Batch& batch) {
   const auto rank = rank_of_child(step, batch.frame);
   const Lanes lanes = batch.current;
   batch.current.size = 0;
-  if (children.size() <= max_scanned_values && lanes.size == batch.frame.chunk->size) {
+  if (children.size() <= worker.list_maker.max_scanned_values && lanes.size == batch.frame.chunk->size) {
     // The list is the whole chunk, so the track can be read straight through.
     for (std::size_t child = children.size(); child > 0; --child) {
       Lanes found = worker.take_list();
-      found.size = list_equal(column_at<std::uint16_t>(batch.frame, step.instruction.a), lanes.size,
-                              static_cast<std::uint16_t>(children[child - 1]), found.items);
+      found.size = worker.list_maker.equal(column_at<std::uint16_t>(batch.frame, step.instruction.a), lanes.size,
+                                           static_cast<std::uint16_t>(children[child - 1]), found.items);
       batch.divert(code.at(table[child]), found);
     }
   } else if (children.size() < max_buckets) {

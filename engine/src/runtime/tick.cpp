@@ -41,7 +41,7 @@ class BatchScope {
 
 Lanes lanes_of(Worker& worker, const LaneSet& set) {
   Lanes lanes = worker.take_list();
-  lanes.size = list_members(set, lanes.items);
+  lanes.size = worker.list_maker.members(set, lanes.items);
   return lanes;
 }
 
@@ -129,7 +129,7 @@ void settle_and_deliver_in_order(Worker& worker, Chunk& chunk, Horizon horizon) 
   for (const std::uint16_t lane : lanes) {
     visited[lane / 64] |= std::uint64_t{1} << (lane % 64);
   }
-  lanes.size = list_members(visited, lanes.items);
+  lanes.size = worker.list_maker.members(visited, lanes.items);
   for (const std::uint16_t lane : lanes) {
     const Actor actor = actor_of(worker, {&chunk, lane});
     if (!actor.has(flag::inactive)) {

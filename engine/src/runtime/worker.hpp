@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "runtime/effect.hpp"
+#include "runtime/lane_lists.hpp"
 #include "runtime/look_ahead.hpp"
 #include "runtime/pool.hpp"
 
@@ -69,6 +70,7 @@ struct Worker {
   std::vector<Word> registers;
   std::vector<Word> batch_registers;
   std::vector<Parked> parked;
+  ListMaker list_maker = list_makers().back();
   LookAhead look_ahead;
   std::vector<std::uint16_t*> free_lists;
   std::vector<std::vector<std::uint16_t>> lists;
@@ -94,10 +96,10 @@ struct Worker {
   /// Takes on the clock and the room that `other` has.
   void prepare_like(const Worker& other);
 
-  /// An empty list, with room for every lane, and for the sixteen that are written at once.
+  /// An empty list.
   Lanes take_list() {
     if (free_lists.empty()) {
-      return {lists.emplace_back(max_lanes + 16).data(), 0};
+      return {lists.emplace_back(list_room).data(), 0};
     }
     const Lanes list{free_lists.back(), 0};
     free_lists.pop_back();
