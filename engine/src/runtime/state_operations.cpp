@@ -193,6 +193,10 @@ const Step* next_event_one(const Step& /*step*/, Frame& frame) {
 
 void next_event_many(const Step& /*step*/, Batch& batch) {
   Worker& worker = *batch.frame.worker;
+  if (!worker.has_raised && !batch.frame.layout().has_defers) {
+    batch.current.size = 0;
+    return;
+  }
   // Neighbours usually have the same event, and are diverted together.
   Lanes same = worker.take_list();
   Address handler = program::exit_done;

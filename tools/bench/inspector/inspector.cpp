@@ -10,6 +10,7 @@ int main() { fmt::print("This build has no inspector.\n"); }
 #include <algorithm>
 #include <atomic>
 #include <chrono>
+#include <cmath>
 #include <ctime>
 #include <random>
 #include <string>
@@ -24,7 +25,7 @@ namespace {
 using Clock = std::chrono::steady_clock;
 
 constexpr std::size_t miner_count = 100'000;
-constexpr int frame_count = 900;
+constexpr int frame_count = 600;
 
 /// Time on this thread's processor, in seconds, which leaves out what other programs take.
 double thread_time() {
@@ -82,11 +83,13 @@ double time_of(const std::function<void()>& work) {
   return thread_time() - began;
 }
 
-/// A crowd with an inspector and one without tick in every frame, each first in turn, so that both meet the same noise.
-/// Returns whether they did the same work.
-bool compare(const stance::Registry& types, bool is_watched) {
-  Crowd bare(types);
-  Crowd inspected(types);
+struct Comparison {
+  double ratio = 0;
+  int views = 0;
+};
+
+/// Both crowds tick in every frame, each first in turn, so that both meet the same noise.
+Comparison compare(Crowd& bare, Crowd& inspected, bool is_watched) {
   std::vector<double> ratios;
   int views = 0;
   std::atomic<bool> done = !is_watched;
@@ -112,10 +115,21 @@ bool compare(const stance::Registry& types, bool is_watched) {
   }
   page.join();
   std::sort(ratios.begin(), ratios.end());
-  fmt::print("{:<20} {:.3f} times the bare tick (quartiles {:.3f} and {:.3f}), {} views\n",
-             is_watched ? "one entity watched" : "no browser", ratios[ratios.size() / 2], ratios[ratios.size() / 4],
-             ratios[ratios.size() * 3 / 4], views);
-  return bare.world.hash() == inspected.world.hash() && is_watched == (views > 0);
+  return {ratios[ratios.size() / 2], views};
+}
+
+/// Where its memory happens to lie makes one crowd a few percent faster than another, so each is inspected in turn.
+/// Returns whether they did the same work.
+bool report(const stance::Registry& types, bool is_watched) {
+  Crowd one(types);
+  Crowd other(types);
+  const Comparison first = compare(one, other, is_watched);
+  const Comparison second = compare(other, one, is_watched);
+  const int views = first.views + second.views;
+  fmt::print("{:<20} {:.3f} times the bare tick (the two crowds: {:.3f} and {:.3f}), {} views\n",
+             is_watched ? "one entity watched" : "no browser", std::sqrt(first.ratio * second.ratio), first.ratio,
+             second.ratio, views);
+  return one.world.hash() == other.world.hash() && is_watched == (views > 0);
 }
 
 }  // namespace
@@ -123,7 +137,7 @@ bool compare(const stance::Registry& types, bool is_watched) {
 int main() {
   stance::Registry types;
   samples::register_miner(types);
-  if (!compare(types, false) || !compare(types, true)) {
+  if (!report(types, false) || !report(types, true)) {
     fmt::print("The crowds differ, or the page saw nothing.\n");
     return 1;
   }
