@@ -36,7 +36,9 @@ def plan(build: Path, wanted: set[Path]) -> list[list[str]]:
 
 
 def tidy(arguments: list[str]) -> bool:
-    options = ["--quiet", "--config-file=.clang-tidy", "--extra-arg=-Wno-unknown-warning-option"]
+    options = ["--quiet", "--config-file=.clang-tidy"]
+    # The build's flags may be those of g++.
+    options += ["--extra-arg=-Wno-unknown-warning-option", "--extra-arg=-Wno-unused-command-line-argument"]
     done = subprocess.run(["clang-tidy", *options, *arguments], capture_output=True, text=True, errors="replace")
     if done.returncode != 0:
         print(done.stdout + done.stderr, flush=True)
