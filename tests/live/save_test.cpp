@@ -49,7 +49,7 @@ bool survives(World& world, const std::string& save) {
 }  // namespace
 
 TEST_CASE("the hash of a known run is pinned") {
-  constexpr std::uint64_t pinned = 0x874F'775D'1B77'3BABU;
+  constexpr std::uint64_t pinned = 0xFCB3'C51F'A6EF'33B7U;
   World world = played_camp(GENERATE(stance::Driver::in_order, stance::Driver::batched));
   CHECK(world.hash() == pinned);
   world.object<camp::Scout>(world.find("bob"))->motto = "other";

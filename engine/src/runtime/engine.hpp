@@ -224,6 +224,7 @@ class Engine {
   std::size_t outbox_size_ = 0;
 
   bool untidy_ = false;
+  bool has_detached_graves_ = false;
   std::vector<Word> halted_;
   Recycler<Effect> requests_;
   std::vector<Grave> graves_;

@@ -79,9 +79,7 @@ std::optional<Word> evaluate(const Actor& actor, Address routine, Row culprit) {
 }
 
 Batch::Batch(const Actor& actor)
-    : frame(actor, actor.worker->batch_registers.data()),
-      first_step_(actor.code->at(program::first_address)),
-      first_parked_(actor.worker->parked.size()) {}
+    : frame(actor, actor.worker->batch_registers.data()), first_step_(actor.code->at(program::first_address)) {}
 
 /// The parked lists are few, and sorted so that the one furthest behind is last.
 void Batch::park(const Step* to, Lanes lanes) {
@@ -91,17 +89,17 @@ void Batch::park(const Step* to, Lanes lanes) {
     return;
   }
   std::vector<Parked>& parked = frame.worker->parked;
-  std::size_t place = parked.size();
-  while (place > first_parked_ && parked[place - 1].step < to) {
+  auto place = parked.end();
+  while (place[-1].step < to) {
     --place;
   }
-  if (place > first_parked_ && parked[place - 1].step == to) {
-    append(parked[place - 1].lanes, lanes);
+  if (place[-1].step == to) {
+    append(place[-1].lanes, lanes);
     frame.worker->give_back(lanes);
-  } else if (place == parked.size()) {
+  } else if (place == parked.end()) {
     parked.push_back({to, lanes});
   } else {
-    parked.insert(parked.begin() + static_cast<std::ptrdiff_t>(place), {to, lanes});
+    parked.insert(place, {to, lanes});
   }
 }
 
@@ -121,8 +119,11 @@ void Batch::divert_one(const Step* to, std::uint16_t lane) {
 Lanes Batch::run(Address routine, Lanes lanes) {
   std::vector<Parked>& parked = frame.worker->parked;
   again_ = frame.worker->take_list();
+  // It ends every search, and hides the lists of a batch that this one runs inside.
+  const Step* const past_the_code = frame.code->steps.data() + frame.code->steps.size();
+  parked.push_back({past_the_code, {}});
   divert(frame.code->at(routine), lanes);
-  while (parked.size() > first_parked_) {
+  while (parked.back().step != past_the_code) {
     const Step* step = parked.back().step;
     current = parked.back().lanes;
     parked.pop_back();
@@ -130,9 +131,10 @@ Lanes Batch::run(Address routine, Lanes lanes) {
       frame.worker->look_ahead.fetch_portion();
       step->many(*step, *this);
       step = step->next;
-    } while (current.size > 0 && step >= first_step_ && (parked.size() == first_parked_ || step < parked.back().step));
+    } while (current.size > 0 && step >= first_step_ && step < parked.back().step);
     divert(step, current);
   }
+  parked.pop_back();
   return again_;
 }
 

@@ -80,7 +80,6 @@ class Batch {
   void park(const Step* to, Lanes lanes);
 
   const Step* first_step_;
-  std::size_t first_parked_;  ///< Those before it belong to a batch that this one runs inside.
   Lanes again_;
 };
 

@@ -24,6 +24,17 @@ void set_for_spawn(Worker& worker, Row row, const core::Member& member, Word val
   }
 }
 
+/// Returns false if it was gone already.
+bool mark_gone(Row row) {
+  if (row.has(flag::gone)) {
+    return false;
+  }
+  row.set(flag::gone);
+  row.set_awake(false);
+  ++row.chunk->gone;
+  return true;
+}
+
 }  // namespace
 
 Engine::Engine(WorldOptions chosen, Listener& heard_by) : options(std::move(chosen)), listener(&heard_by) {
@@ -122,26 +133,27 @@ void Engine::despawn(Row row) {
     exit_branch(actor, model::root);
     actor.drop_raised();
   }
-  detach(row);
+  if (mark_gone(row)) {
+    bury(row);
+  }
 }
 
 void Engine::detach(Row row) {
-  if (row.has(flag::gone)) {
+  if (!mark_gone(row)) {
     return;
   }
-  row.set(flag::gone);
-  row.set_awake(false);
-  ++row.chunk->gone;
   if (threaded || main.keeps_effects) {
     const std::lock_guard lock(detaching_);
     detached_.push_back(row);
   } else {
+    has_detached_graves_ = true;
     bury(row);
   }
 }
 
 void Engine::remove_detached() {
   for (const Row row : detached_) {
+    has_detached_graves_ = true;
     bury(row);
   }
   detached_.clear();

@@ -1,5 +1,6 @@
 // What waits for the end of a call of the host's.
 #include <algorithm>
+#include <utility>
 
 #include "runtime/engine.hpp"
 #include "runtime/fetching.hpp"
@@ -131,7 +132,9 @@ void Engine::clear_graves() {
   while (!graves_.empty()) {  // A destructor may detach others.
     std::swap(graves_, due_graves_);
     // Batches detach in another order, and handles must not depend on the driver.
-    std::sort(due_graves_.begin(), due_graves_.end(), [](const Grave& a, const Grave& b) { return a.slot > b.slot; });
+    if (std::exchange(has_detached_graves_, false)) {
+      std::sort(due_graves_.begin(), due_graves_.end(), [](const Grave& a, const Grave& b) { return a.slot > b.slot; });
+    }
     for (std::size_t index = 0; index < due_graves_.size(); ++index) {
       if (index + fetch_distance < due_graves_.size()) {
         fetch_recipient(due_graves_[index + fetch_distance].row);

@@ -38,7 +38,7 @@ struct LaneState {
 
 struct Lanes {
   std::uint16_t* items = nullptr;
-  std::uint32_t size = 0;
+  std::size_t size = 0;
 
   std::uint16_t* begin() const { return items; }
   std::uint16_t* end() const { return items + size; }
