@@ -5,9 +5,15 @@
 #include <utility>
 
 #include "runtime/engine.hpp"
+#include "runtime/field.hpp"
 
 namespace stance::runtime {
 namespace {
+
+/// A Tap must hear of every access.
+bool is_reached_in_place(const Worker& worker, const core::Member& member) {
+  return member.storage != core::Storage::none && worker.engine->tap == nullptr;
+}
 
 /// A member's accessors take at most one value, and give at most one.
 bool access(Worker& worker, Row row, const program::Callee& callee, Word& value, std::string& why) {
@@ -63,11 +69,20 @@ std::optional<std::string> invoke(Worker& worker, Chunk& chunk, const program::C
 }
 
 std::optional<Word> get_member(Worker& worker, Row row, const core::Member& member, std::string& why) {
+  if (is_reached_in_place(worker, member)) {
+    return load_in_place(row.chunk->objects[row.lane], member);
+  }
   Word value = 0;
   return access(worker, row, {&member.getter, nullptr, &member}, value, why) ? std::optional(value) : std::nullopt;
 }
 
 bool set_member(Worker& worker, Row row, const core::Member& member, Word value, std::string& why) {
+  const auto store = [&](auto sample) {
+    return Field<decltype(sample)>(row.chunk->objects[row.lane], member.offset).store(value);
+  };
+  if (is_reached_in_place(worker, member) && with_storage(member.storage, store)) {
+    return true;
+  }
   if (member.storage == core::Storage::f32 && !std::isfinite(detail::narrow<float>(value))) {
     why = not_finite_message;
     return false;

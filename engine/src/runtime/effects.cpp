@@ -24,7 +24,7 @@ void Engine::empty_outbox() {
   for (Letter& letter : letters) {
     letter.row = directory.find(letter.to);
     if (letter.row) {
-      fetch_recipient(letter.row);
+      fetch_bookkeeping(letter.row);
     }
   }
   for (const Letter& letter : letters) {

@@ -3,7 +3,6 @@
 
 #include "runtime/calls.hpp"
 #include "runtime/engine.hpp"
-#include "runtime/field.hpp"
 #include "runtime/operation.hpp"
 
 namespace stance::runtime {
@@ -123,11 +122,6 @@ Reading read_member(const Step& step, const Frame& frame, std::size_t lane, Row 
   if (row.pool().type != &type) {  // C++ can put any entity into a Ref<T>.
     frame.report(step, lane, "reading through a ref to an entity that is no " + type.spec.name);
     return {};
-  }
-  if (member.storage != core::Storage::none && frame.engine().tap == nullptr) {
-    return {with_storage(member.storage, [&](auto sample) {
-      return Field<decltype(sample)>(row.chunk->objects[row.lane], member.offset).load();
-    })};
   }
   std::string why;
   const auto value = get_member(*frame.worker, row, member, why);

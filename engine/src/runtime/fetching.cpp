@@ -48,13 +48,13 @@ void fetch_leavers(std::span<const Word> leavers, const Directory& directory) {
     directory.fetch(leavers[2 * fetch_distance]);
   }
   if (const Row row = leavers.size() > fetch_distance ? directory.find(leavers[fetch_distance]) : Row{}) {
-    fetch_recipient(row);
+    fetch_bookkeeping(row);
     fetch(row.chunk->objects != nullptr ? row.chunk->objects + row.lane : nullptr);
     fetch(row.timers());
   }
 }
 
-void fetch_recipient(Row row) {
+void fetch_bookkeeping(Row row) {
   fetch(&row.tag());
   fetch(&row.slot());
   if (const Agenda* agenda = row.chunk->agenda.get()) {

@@ -14,7 +14,7 @@ void fetch_due(Chunk& chunk, Lanes due, const Directory& directory, const Post& 
 /// For a loop that is about to despawn the first of `leavers`: fetches the slots and rows of those further on.
 void fetch_leavers(std::span<const Word> leavers, const Directory& directory);
 
-/// Fetches what filing a message for the entity touches, but for its first message.
-void fetch_recipient(Row row);
+/// Fetches the entity's tag, slot and place on the agenda.
+void fetch_bookkeeping(Row row);
 
 }  // namespace stance::runtime

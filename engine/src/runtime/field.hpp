@@ -76,4 +76,10 @@ auto with_storage(core::Storage storage, const Act& act) {
   }
 }
 
+/// For a member that has a storage.
+inline core::Word load_in_place(void* object, const core::Member& member) {
+  return with_storage(member.storage,
+                      [&](auto sample) { return Field<decltype(sample)>(object, member.offset).load(); });
+}
+
 }  // namespace stance::runtime

@@ -51,20 +51,15 @@ bool has_constant(const Step& step) {
 }
 
 template <class T>
-T constant_of(const Step& step) {
-  return std::is_floating_point_v<T> ? static_cast<T>(core::as_float(step.fixed)) : static_cast<T>(step.fixed);
-}
-
-template <class T>
 auto store_constant(const Step& step, Frame& /*frame*/) {
-  return [offset = step.instruction.index, value = constant_of<T>(step)](Holder one) {
+  return [offset = step.instruction.index, value = detail::narrow<T>(step.fixed)](Holder one) {
     Field<T>(one.object, offset).set(value);
   };
 }
 
 template <class T>
 auto less_than_constant(const Step& step, Frame& /*frame*/) {
-  return [offset = step.instruction.index, bound = constant_of<T>(step)](Holder one) {
+  return [offset = step.instruction.index, bound = detail::narrow<T>(step.fixed)](Holder one) {
     return Field<T>(one.object, offset).get() < bound;
   };
 }
@@ -72,13 +67,13 @@ auto less_than_constant(const Step& step, Frame& /*frame*/) {
 template <class T>
 [[gnu::cold, gnu::noinline]] void saturate(void* object, const Step& step) {
   Field<T>(object, step.instruction.index)
-      .set(constant_of<T>(step) > 0 ? std::numeric_limits<T>::max() : std::numeric_limits<T>::min());
+      .set(detail::narrow<T>(step.fixed) > 0 ? std::numeric_limits<T>::max() : std::numeric_limits<T>::min());
 }
 
 /// A sum nearly always fits, and checking that is cheaper than clamping.
 template <class T>
 auto add_constant(const Step& step, Frame& /*frame*/) {
-  return [&step, offset = step.instruction.index, amount = constant_of<T>(step)](Holder one) {
+  return [&step, offset = step.instruction.index, amount = detail::narrow<T>(step.fixed)](Holder one) {
     if (Field<T>(one.object, offset).add_wraps(amount)) [[unlikely]] {
       saturate<T>(one.object, step);
     }

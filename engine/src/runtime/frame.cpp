@@ -12,12 +12,8 @@ Word* registers_of(const Actor& actor) {
 }
 
 Address run_frame(Frame& frame, Address routine) {
-  const Step* const first = frame.code->at(program::first_address);
-  const Step* step = frame.code->at(routine);
   ++frame.worker->depth;
-  while (step >= first) {
-    step = step->one(*step, frame);
-  }
+  const Step* const step = frame.follow(routine);
   --frame.worker->depth;
   return static_cast<Address>(step - frame.code->at(0));
 }

@@ -25,14 +25,18 @@ struct Frame : Actor {
   Frame& operator=(const Frame&) = delete;
 
   const Step* failed() const { return code->at(program::exit_failed); }
-  /// For the entity in `lane`, also in a batch. If it faults, that has been reported.
-  [[gnu::always_inline]] std::optional<Word> value_of(const program::Formula& formula) {
+  /// Runs a routine for the entity in `lane`, and returns the exit by which it left.
+  [[gnu::always_inline]] const Step* follow(Address routine) {
     const Step* const first = code->at(program::first_address);
-    const Step* step = code->at(formula.routine);
+    const Step* step = code->at(routine);
     while (step >= first) {
       step = step->one(*step, *this);
     }
-    if (step == failed()) {
+    return step;
+  }
+  /// For the entity in `lane`, also in a batch. If it faults, that has been reported.
+  [[gnu::always_inline]] std::optional<Word> value_of(const program::Formula& formula) {
+    if (follow(formula.routine) == failed()) {
       return std::nullopt;
     }
     const program::Operand result = formula.result;

@@ -5,24 +5,11 @@
 #include "runtime/calls.hpp"
 #include "runtime/engine.hpp"
 #include "runtime/fetching.hpp"
-#include "runtime/field.hpp"
 #include "runtime/settle.hpp"
 #include "runtime/step.hpp"
 
 namespace stance::runtime {
 namespace {
-
-void set_for_spawn(Worker& worker, Row row, const core::Member& member, Word value, core::Location where) {
-  const auto store = [&](auto sample) {
-    return Field<decltype(sample)>(row.chunk->objects[row.lane], member.offset).store(value);
-  };
-  if (member.storage != core::Storage::none && worker.engine->tap == nullptr && with_storage(member.storage, store)) {
-    return;
-  }
-  if (std::string why; !set_member(worker, row, member, value, why)) {
-    worker.fault(row, where, why);
-  }
-}
 
 /// Returns false if it was gone already.
 bool mark_gone(Row row) {
@@ -162,10 +149,8 @@ void Engine::remove_detached() {
 /// Its slot, name and object last until tidy(), since its own action or its observers may still be running.
 void Engine::bury(Row row) {
   Pool& pool = row.pool();
-  if (row.chunk->agenda) {
-    drop_events(row);
-    post.forget_sender(row);
-  }
+  drop_events(row);
+  post.forget_sender(row);
   void* const object = pool.type != nullptr ? std::exchange(row.chunk->objects[row.lane], nullptr) : nullptr;
   graves_.push_back({row.slot(), row, row.has(flag::owned) ? object : nullptr});
   untidy_ = true;
@@ -197,8 +182,9 @@ void Engine::add_waiting(const Addition& addition) {
     const Word value = addition.values[index++];
     if (!place.is_member) {
       row.var(place.index) = value;
-    } else if (!row.has(flag::gone)) {
-      set_for_spawn(main, row, pool.type->members[place.index], value, addition.where);
+    } else if (std::string why;
+               !row.has(flag::gone) && !set_member(main, row, pool.type->members[place.index], value, why)) {
+      main.fault(row, addition.where, why);
     }
   }
   if (const Row spawner = addition.into != no_index ? directory.find(addition.spawner) : Row{}) {

@@ -118,7 +118,7 @@ void settle_batch(const Actor& actor, Lanes lanes) {
       to[end - to] = lane;
       end += is_unsettled(lane) ? 1 : 0;
     }
-    return Lanes{to, static_cast<std::uint32_t>(end - to)};
+    return Lanes{to, static_cast<std::size_t>(end - to)};
   };
   Lanes unsettled = keep_unsettled(lanes, worker.take_list().items);
   std::uint32_t round = 0;

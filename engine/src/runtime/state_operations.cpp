@@ -72,7 +72,7 @@ void switch_many(const Step& step, Batch& batch) {
       *ends[rank(lane)]++ = lane;
     }
     for (std::size_t child = children.size(); child > 0; --child) {
-      batch.divert(code.at(table[child]), {starts[child], static_cast<std::uint32_t>(ends[child] - starts[child])});
+      batch.divert(code.at(table[child]), {starts[child], static_cast<std::size_t>(ends[child] - starts[child])});
     }
   } else {
     for (const std::uint16_t lane : lanes) {
@@ -181,7 +181,7 @@ void settle_many(const Step& /*step*/, Batch& batch) {
   settle_batch(frame, batch.current);
   if (frame.worker->stops > 0 || gone != frame.chunk->gone) {
     const auto has_stopped = [&](std::uint16_t lane) { return frame.at_lane(lane).has(flag::stopped); };
-    batch.current.size = static_cast<std::uint32_t>(
+    batch.current.size = static_cast<std::size_t>(
         std::remove_if(batch.current.begin(), batch.current.end(), has_stopped) - batch.current.begin());
   }
 }

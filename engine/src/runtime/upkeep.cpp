@@ -137,7 +137,7 @@ void Engine::clear_graves() {
     }
     for (std::size_t index = 0; index < due_graves_.size(); ++index) {
       if (index + fetch_distance < due_graves_.size()) {
-        fetch_recipient(due_graves_[index + fetch_distance].row);
+        fetch_bookkeeping(due_graves_[index + fetch_distance].row);
         directory.fetch(due_graves_[index + fetch_distance].slot);
       }
       const Grave& grave = due_graves_[index];

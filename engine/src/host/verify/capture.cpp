@@ -67,8 +67,6 @@ void Codec::put_values(const Plan& plan, runtime::Row row) {
     core::Word word = 0;
     if (kept.member == nullptr) {
       word = row.var(kept.place.index);
-    } else if (kept.member->storage != core::Storage::none) {
-      word = read_field(row.chunk->objects[row.lane], *kept.member);
     } else {
       std::string why;
       word = runtime::get_member(host_.looker, row, *kept.member, why).value_or(0);

@@ -123,11 +123,11 @@ void Subject::add_input(const scenario::Step& step, scenario::Resolver& names, a
 }
 
 void Subject::add_starting_numbers(const runtime::Pool& pool, analysis::Premises& premises) const {
-  const auto add_fields = [&](const void* object) {
+  const auto add_fields = [&](void* object) {
     for (std::uint32_t index = 0; index < pool.type->members.size(); ++index) {
       if (const core::Member& member = pool.type->members[index]; member.storage != core::Storage::none) {
-        premises.numbers.push_back(
-            {cells_.of_place(pool.index, {true, index}), number_of(member.type.kind, read_field(object, member))});
+        premises.numbers.push_back({cells_.of_place(pool.index, {true, index}),
+                                    number_of(member.type.kind, runtime::load_in_place(object, member))});
       }
     }
   };
