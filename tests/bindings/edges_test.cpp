@@ -340,7 +340,7 @@ TEST_CASE("a wrong registration says what is wrong") {
 
   OK(with_parameters(" ref<Nobody> , list< int >"));
   CHECK(says(stance_world_create(c.types, nullptr, &c.world), "T.f uses a Ref to a type that is not registered"));
-  CHECK(says(with_parameters(""), "has begun to use the registry"));
+  CHECK(says(with_parameters(""), "already uses the registry"));
 }
 
 TEST_CASE("threads make and destroy worlds of one registry") {

@@ -196,7 +196,7 @@ TEST_CASE("a rename that would change a meaning is refused, with the reason") {
         "cannot-rename: 'thirst' cannot be renamed: it is a C++ member that the game registers");
   CHECK(refusal("{d", "step") == "cannot-rename: 'dt' cannot be renamed: it is built in");
   CHECK(refusal("\"got", "took") ==
-        "cannot-rename: 'got_key' cannot be renamed: an included file puts that name together from params");
+        "cannot-rename: 'got_key' cannot be renamed: an included file puts that name together from parameters");
   CHECK(refusal("in(st", "first") == "cannot-rename: 'step1' cannot be renamed: its sequence gives it that name");
   CHECK(refusal("{\"n", "self") == "bad-name: 'self' cannot be the name of a var");
   CHECK(refusal("{\"n", "two words").starts_with("bad-name"));

@@ -107,7 +107,7 @@ namespace Stance
         {
             if (_frozen.IsValueCreated)
             {
-                throw new InvalidOperationException("A world or a manifest has begun to use the registry.");
+                throw new InvalidOperationException("A world or a manifest already uses the registry.");
             }
         }
 

@@ -152,9 +152,9 @@ class TransitionChecker {
       }
       const syntax::Written written_target = syntax::written(target);
       if (target.string() == "$previous") {
-        report_.error(
-            target.where, "bad-transition",
-            "'$previous' cannot stand in an array or in 'pick'" + std::string(transition_.is_best ? " or 'best'" : ""));
+        report_.error(target.where, "bad-transition",
+                      "'$previous' cannot be used in an array or in 'pick'" +
+                          std::string(transition_.is_best ? " or 'best'" : ""));
       } else if (target.string() == "$next") {
         const StateIndex next = next_step(machine_, scope_.state);
         next != no_index ? targets.push_back(next)
@@ -179,7 +179,7 @@ class TransitionChecker {
         report_.error(where, "bad-transition",
                       core::quote(path_of(machine_, first)) + " and " + core::quote(path_of(machine_, targets[next])) +
                           " cannot both be targets",
-                      "the targets of one transition lie in different regions");
+                      "the targets of one transition must be in different regions");
         return;
       }
     }

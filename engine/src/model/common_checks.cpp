@@ -14,7 +14,7 @@ bool check_name(std::string_view name, Location where, std::string_view what, co
   report.error(where, "bad-name", core::quote(name) + " cannot be the name of " + std::string(what),
                is_reserved ? "it is a reserved word"
                : name.find('@') != std::string_view::npos
-                   ? "params are put in only in a file that is included"
+                   ? "parameters are replaced only in an included file"
                    : "a name is letters, digits and _, and does not start with a digit");
   return false;
 }

@@ -62,7 +62,7 @@ inline constexpr Key sequence_key{
     R"({"items": {"$ref": "step"}, "minItems": 1})", "steps"};
 inline constexpr Key loop_key{"loop",
                               condition_kinds,
-                              "Beside `sequence`: true to go round for ever, or a condition for going round again.",
+                              "Beside `sequence`: true to repeat forever, or a condition for repeating.",
                               {},
                               "repeat while"};
 inline constexpr Key skip_key{"skip", condition_kinds,
@@ -76,7 +76,7 @@ inline constexpr Key final_key{
     "final", kinds::boolean,
     "Entering this state completes its parent. It has no children or transitions, and is no region."};
 inline constexpr Key defer_key{"defer", one_or_more_names,
-                               "An event, or an array of them, that is put aside while this state is active.",
+                               "An event, or an array of them, that is held back while this state is active.",
                                strings_schema};
 inline constexpr Key include_key{
     "include", kinds::string, "The path of a file that holds one state. This state's other keys are merged over it."};
@@ -93,8 +93,8 @@ inline constexpr auto definition_keys = std::to_array<Key>({
     {"format", kinds::whole, "The version of the format: 1.", R"({"minimum": 1, "maximum": 1})"},
     {"name", kinds::string, "The machine's name. By default, the file's name without its ending.", name_schema, "id"},
     {"extends", one_or_more_names,
-     "The path of a definition that this one is merged over, or an array of them. null removes a key.",
-     some_strings_schema, "base inherits"},
+     "The path of a definition that this one is merged over, or an array of them. null removes a key.", strings_schema,
+     "base inherits"},
     {"counts_as", one_or_more_names, "A machine, or an array of them, whose entities this one's are too.",
      strings_schema, "family implements is_a"},
     {"entity", kinds::string, "The registered C++ type whose fields and functions expressions may use.", name_schema,
@@ -196,7 +196,7 @@ inline constexpr auto transition_keys = std::to_array<Key>({
      "Each target enters the child that it last had (shallow), and so do all its descendants (deep).",
      R"({"$ref": "resume"})", "history"},
     {"keep_time", kinds::boolean,
-     "With `resume` or \"$previous\": timers and time_in_state go on from where they stood."},
+     "With `resume` or \"$previous\": timers and time_in_state continue from where they stopped."},
     {"external", kinds::boolean, "true: leave states by the W3C SCXML rule."},
     {"hold", kinds::boolean, "false: taken even when its targets are already active."},
     note_key,
@@ -279,7 +279,7 @@ inline constexpr auto raise_table = std::to_array<Key>({
 inline constexpr auto send_table = std::to_array<Key>({
     {"send", kinds::string, "Sends this event as a message, which arrives in a later tick."},
     {"to", kinds::string, "An expression for the entity that gets it. By default, self.", {}, "target"},
-    {"to_all", kinds::string, "In place of `to`: a machine, each of whose entities gets it, but for the sender."},
+    {"to_all", kinds::string, "In place of `to`: a machine, each of whose entities gets it, except the sender."},
     {"delay", number_or_expression, "Seconds until it is due.", {}, "after"},
     with_key,
     note_key,
@@ -302,7 +302,7 @@ inline constexpr auto spawn_table = std::to_array<Key>({
 inline constexpr auto restart_table = std::to_array<Key>({
     {"restart",
      kinds::string,
-     "An expression for an entity, which starts afresh at the end of the tick.",
+     "An expression for an entity, which starts over at the end of the tick.",
      {},
      "respawn reset"},
     with_key,
@@ -315,7 +315,7 @@ constexpr std::array<Key, 3> plain_action(std::string_view verb, std::string_vie
 }
 
 inline constexpr auto cancel_table =
-    plain_action("cancel", "Withdraws the undelivered messages of this event that the entity sent.");
+    plain_action("cancel", "Cancels the undelivered messages of this event that the entity sent.");
 inline constexpr auto despawn_table =
     plain_action("despawn", "An expression for an entity, which is removed at the end of the tick.");
 inline constexpr auto pause_table =

@@ -92,7 +92,7 @@ class Instantiator {
     for (std::size_t index = 1; index < members.size(); ++index) {
       if (members[index].key == members[index - 1].key) {
         report_.error(members[index].where, "repeated-key",
-                      "with the params put in, the key " + core::quote(members[index].key) + " is repeated");
+                      "with the parameters replaced, the key " + core::quote(members[index].key) + " is repeated");
       }
     }
   }
@@ -159,7 +159,7 @@ class Instantiator {
     if (!in_note_) {
       const bool is_string = value->kind == Json::Kind::string;
       report_.error(snippet.locate(begin, end), "bad-param",
-                    "inside a longer string or a key, the param " +
+                    "inside a longer string or a key, the parameter " +
                         core::quote(snippet.text().substr(begin, end - begin)) + " must be a name, a path or a number",
                     "it is " + (is_string ? core::quote(value->string()) : std::string(syntax::describe(value->kind))));
     }
@@ -171,7 +171,7 @@ class Instantiator {
     const Json* value = params_->find(name);
     if (value == nullptr && !in_note_ && !report_.full()) {
       const auto given = core::names_in(params_->members(), std::mem_fn(&JsonMember::key));
-      report_.error(snippet.locate(begin, end), "missing-param", "the param " + core::quote(name) + " is not given",
+      report_.error(snippet.locate(begin, end), "missing-param", "the parameter " + core::quote(name) + " is not given",
                     core::suggest(name, given, "add it to \"params\" where this file is included"));
     }
     return value;

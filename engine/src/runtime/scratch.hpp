@@ -43,7 +43,7 @@ class Scratch {
   explicit Scratch(Memory memory) : slabs_(memory) {}
 
   static constexpr std::size_t max_words = std::size_t{1} << 27U;
-  static constexpr const char* full_message = "the lists that are being worked out are past the limit of 1 GiB";
+  static constexpr const char* full_message = "the lists that are being evaluated are past the limit of 1 GiB";
 
   std::string text;  ///< Those that are being made, one after another.
 

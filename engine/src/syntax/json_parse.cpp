@@ -158,7 +158,7 @@ class JsonTreeBuilder {
       } else if (!report_.full()) {
         document_.dropped.push_back(member.value);
         report_.error(member.where, "repeated-key", "the key " + core::quote(member.key) + " is repeated",
-                      "it first stands on line " + std::to_string(core::position_of(members[kept - 1].where).line));
+                      "it first appears on line " + std::to_string(core::position_of(members[kept - 1].where).line));
       }
     }
     return members.first(kept);

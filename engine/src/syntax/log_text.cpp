@@ -57,7 +57,7 @@ LogText split_log_text(const Snippet& snippet, core::Report& report) {
     if (close == std::string_view::npos) {
       report.error(snippet.locate(at, at + 1), "expression-syntax",
                    byte == '{' ? "this '{' is never closed" : "this '}' closes nothing",
-                   "a value stands in { }; for a brace itself, write " + std::string(2, byte));
+                   "a value goes in { }; for a brace itself, write " + std::string(2, byte));
       break;
     }
     if (split.values.size() == max_operations) {

@@ -153,7 +153,7 @@ Result<> Draft::move(Pointer item, std::size_t index) {
   }
   const std::size_t* const written = array->path.empty() ? nullptr : std::get_if<std::size_t>(&array->path.back());
   if (written == nullptr) {
-    return core::refusal("no-such-value", "an item that is a param cannot be moved here");
+    return core::refusal("no-such-value", "an item that is a parameter cannot be moved here");
   }
   const std::size_t before = *written + (goes_down ? 1 : 0);
   array->path.pop_back();

@@ -64,7 +64,7 @@ void add_params(Offers& offers, const Node& state) {
   const std::shared_ptr<const core::Source> source = offers.reading.project().source(included);
   const std::string_view text = source != nullptr ? std::string_view(source->text()) : "";
   for (std::size_t at = text.find('@'); at != std::string_view::npos; at = text.find('@', at + 1)) {
-    offers.add({std::string(text.substr(at + 1, core::end_of_name(text, at + 1) - at - 1)), Offer::field, "param"});
+    offers.add({std::string(text.substr(at + 1, core::end_of_name(text, at + 1) - at - 1)), Offer::field, "parameter"});
   }
 }
 

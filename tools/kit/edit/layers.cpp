@@ -147,7 +147,7 @@ Result<EditedState> find_edited(Project& project, std::shared_ptr<const model::M
   if (layers.empty()) {
     return Error{
         {core::diagnose(machine->states[index].where, "bad-edit", name + " is not written as a state of its own",
-                        "a sequence adds `again` and `end` by itself, and a param is edited where it is given")}};
+                        "a sequence adds `again` and `end` by itself, and a parameter is edited where it is given")}};
   }
   if (chosen == layers.end()) {
     return core::file_error(wanted, "bad-edit", "the state " + name + " cannot be edited in this file");

@@ -148,7 +148,7 @@ Result<std::optional<std::string>> text_for(Project& project, const std::vector<
     }
   }
   return explain_broken(project, *broken,
-                        "params or several machines share this text, and no other is right for all of them");
+                        "parameters or several machines share this text, and no other is right for all of them");
 }
 
 /// The edits of the texts before, after which the edit of the tree leaves all references right.

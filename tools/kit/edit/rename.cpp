@@ -87,7 +87,7 @@ Result<> rename_file(Project& project, const std::string& path, const std::strin
   for (const Occurrence& each : file != nullptr ? std::span(file->occurrences) : std::span<const Occurrence>()) {
     if (each.form == Occurrence::Form::composed) {
       return error_at(project, each.path, each.range, "cannot-rename",
-                      "the file would be renamed, and params make a part of this path to it");
+                      "the file would be renamed, and parameters make a part of this path to it");
     }
     const std::string_view text =
         std::string_view(project.source(each.path)->text()).substr(each.range.begin, each.range.end - each.range.begin);
@@ -195,8 +195,8 @@ Result<> check_renamable(const Symbol& symbol) {
     return cannot_rename(symbol, "it is built in");
   }
   if (has([](const Occurrence& each) { return each.form == Occurrence::Form::composed; })) {
-    return cannot_rename(symbol, "an included file puts that name together from params",
-                         "change the param, or the text around it");
+    return cannot_rename(symbol, "an included file puts that name together from parameters",
+                         "change the parameter, or the text around it");
   }
   if (has([](const Occurrence& each) {
         return each.form == Occurrence::Form::implied && each.kind == SymbolKind::state;

@@ -213,7 +213,7 @@ std::vector<std::string> notes_on_unchecked_text(Project& project, const Symbol&
       known = known_places(project);
     }
     if (const auto offset = find_unknown_use(project, path, symbol.name, *known)) {
-      notes.push_back(core::quote(symbol.name) + " also stands on " + line_in_words(project, path, *offset) +
+      notes.push_back(core::quote(symbol.name) + " also appears on " + line_in_words(project, path, *offset) +
                       ", where nothing is known to mean it; that stays as it is");
     }
   }
@@ -243,7 +243,7 @@ std::vector<std::string> notes_on_order(Project& project, const Symbol& symbol, 
     };
     if (draws(*value_at(project, *place)) &&
         core::find_where(value_at(project, parent_of(*place))->members(), is_passed) != nullptr) {
-      return {"a \"with\" works out its values in the order of their names, so the one on " +
+      return {"a \"with\" evaluates its values in the order of their names, so the one on " +
               line_in_words(project, each.path, each.range.begin) + " now draws its random numbers in another order"};
     }
   }

@@ -211,7 +211,7 @@ std::string explain(const World& world, Machine machine, bool bytecode) {
     text += "  the settling that opens each tick goes in order:\n" + explain_obstacle(*plan.settling);
   }
   text += !layout.states.front().busy_within ? "  entities are visited only for their timers and messages\n"
-          : layout.can_sleep()               ? "  entities are passed over while their states only wait\n"
+          : layout.can_sleep()               ? "  entities are skipped while their states only wait\n"
                                              : "  every entity takes a turn in every tick\n";
   text += "  " + std::to_string(bytes_per_entity(layout)) + " bytes an entity, beside its object" +
           (layout.list_vars.empty() ? "" : ", the items of its lists") + " and its messages\n";

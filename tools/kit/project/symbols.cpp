@@ -157,7 +157,7 @@ std::string_view describe(SymbolKind kind) {
     case SymbolKind::enumeration: return "an enum";
     case SymbolKind::member: return "an enum's member";
     case SymbolKind::entity: return "an entity";
-    case SymbolKind::param: return "a param";
+    case SymbolKind::param: return "a parameter";
     case SymbolKind::file: return "a file";
     case SymbolKind::cpp_type: return "a C++ type";
     case SymbolKind::cpp_value: return "a C++ member";

@@ -27,10 +27,10 @@ template <class Work>
 stance_status adding_to(stance_registry* handle, Needs needs, const Work& work) {
   return guarded([&]() -> Result<> {
     auto* const registry = find<RegistryResource>(handle);
-    const Result<> sound =
-        registry == nullptr   ? bad_handle("a registry")
-        : registry->is_frozen ? core::refusal("bad-registration", "a world or a manifest has begun to use the registry")
-                              : check(needs);
+    const Result<> sound = registry == nullptr ? bad_handle("a registry")
+                           : registry->is_frozen
+                               ? core::refusal("bad-registration", "a world or a manifest already uses the registry")
+                               : check(needs);
     return sound ? work(*registry) : sound;
   });
 }

@@ -115,7 +115,7 @@ export function transitionForm(form, index) {
     ]);
   /** @type {[string, string][]} */
   const ways = [
-    ["", "No: start afresh"],
+    ["", "No: start over"],
     ["shallow", "Shallow"],
     ["deep", "Deep"],
   ];

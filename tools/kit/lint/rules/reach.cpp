@@ -176,7 +176,7 @@ std::string why_unreachable(const Review& review, const Reach& reach, StateIndex
   }
   const Transition& way = machine.transitions[way_in];
   return "the transition to it on " + line_text(way.where, machine.states[state].where) +
-         (reach.has_reached(way.source) ? " never goes there" : " stands in a state that is unreachable too");
+         (reach.has_reached(way.source) ? " never goes there" : " is in a state that is unreachable too");
 }
 
 }  // namespace

@@ -115,7 +115,7 @@ constexpr auto entries = std::to_array<WarningEntry>({
      "`do` says that the failure does not matter."},
     {Warning::stuck_state, Claim::wrong, "stuck-state", "The only ways out of this state are guarded `after` timers.",
      "An `after` timer is tried once. If its guard is false at that moment it is spent, and the entity stays in the "
-     "state for good.",
+     "state forever.",
      R"({
   "vars": { "ammo": 0 },
   "initial": "wait",
@@ -141,7 +141,7 @@ constexpr auto entries = std::to_array<WarningEntry>({
      "the entity faults as a runaway. There is no warning if the steps can make the condition of `loop` false.",
      R"({ "vars": { "frame": 0 }, "sequence": ["frame = 0", "frame = 1"], "loop": true })",
      "Give a step a `wait`, `until` or `wait_for`."},
-    {Warning::idle_update, Claim::dead, "idle-update", "This `update` stands in a step that takes no time.",
+    {Warning::idle_update, Claim::dead, "idle-update", "This `update` is in a step that takes no time.",
      "A step with nothing to wait for is left as soon as it is entered, so it never gets a turn.",
      R"({ "vars": { "x": 0.0 }, "sequence": [{ "update": "x += dt" }, { "wait": 1 }] })",
      "Put the `wait` or `until` in the same step as the `update`. To run the actions once, write `enter`."},
@@ -220,8 +220,8 @@ constexpr auto entries = std::to_array<WarningEntry>({
     {Warning::leaked_spawn, Claim::wrong, "leaked-spawn",
      "This `exit` may come before the spawn that it is meant to undo.",
      "The state's `enter`, or that of a state inside it, spawns into the var that `exit` despawns. The var is filled"
-     " at the end of the tick. If the state is left before that, the `despawn` misses, and the new entity stays for "
-     "good.",
+     " at the end of the tick. If the state is left before that, the `despawn` misses, and the new entity stays "
+     "forever.",
      R"({
   "name": "mage",
   "vars": { "double": { "type": "ref" } },
@@ -231,7 +231,7 @@ constexpr auto entries = std::to_array<WarningEntry>({
     "trick": { "enter": { "spawn": "mage", "into": "double" }, "exit": { "despawn": "double" } }
   }
 })",
-     "Give the spawn `\"owned\": true` and remove the `despawn`. If the spawn stands in a state further in, name the "
+     "Give the spawn `\"owned\": true` and remove the `despawn`. If the spawn is in a state further in, name the "
      "outer one: `\"owned\": \"trick\"`."},
     {Warning::lost_spawn, Claim::dead, "lost-spawn", "This owned entity is never added.",
      "An entity is added at the end of the tick, and an owned one only if its state has been active since the spawn. "
