@@ -31,6 +31,9 @@ struct FunctionOptions {
   /// For an action: it runs when the tick's phase ends, in entity order, with its arguments as they were. It may then
   /// touch anything, and does not keep its machine out of batches.
   bool deferred = false;
+  /// For an action: a promise that it changes nothing that definitions read, and sends no event, as with a sound.
+  /// `verify` and the linter then see past its calls. The game runs as it does without this.
+  bool cosmetic = false;
 };
 
 /// As in `.action<&Soldier::walk>("walk", stance::local)`.
@@ -38,6 +41,9 @@ inline constexpr FunctionOptions local{.local = true};
 
 /// As in `.action("play_sound", play_sound, stance::deferred)`.
 inline constexpr FunctionOptions deferred{.deferred = true};
+
+/// As in `.action("sparkle", sparkle, stance::cosmetic)`. For two, write `{.deferred = true, .cosmetic = true}`.
+inline constexpr FunctionOptions cosmetic{.cosmetic = true};
 
 namespace detail {
 

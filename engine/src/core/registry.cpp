@@ -202,15 +202,19 @@ class Freezer {
     return {Kind::integer};
   }
 
-  void refuse_deferral(FunctionOptions options, const std::string& label) {
+  void refuse_action_options(FunctionOptions options, const std::string& label) {
     if (options.deferred) {
       complain(label + " gives a value, and so cannot be deferred", "only an action can be");
+    }
+    if (options.cosmetic) {
+      complain(label + " gives a value that definitions read, and so cannot be cosmetic",
+               "only an action can be: leave the option out");
     }
   }
 
   Member freeze_member(const MemberSpec& member, const std::string& label) {
     const Type type = resolve(member.getter.result, label);
-    refuse_deferral(member.options, label);
+    refuse_action_options(member.options, label);
     const auto& taken = member.setter.parameters;
     if (!member.getter.parameters.empty()) {
       complain("the getter of " + label + " takes arguments", "register it with query()");
@@ -244,14 +248,20 @@ class Freezer {
     for (const detail::TypeSpec parameter : spec.parameters) {
       parameters.push_back(resolve(parameter, label));
     }
-    return {
+    Function frozen{
         name, result, std::move(parameters), options.local, spec.takes_context, placed(spec.thunk), options.deferred};
+    frozen.cosmetic = options.cosmetic;
+    return frozen;
   }
 
   Task freeze_task(const Function& call, const detail::TaskSpec& spec, FunctionOptions options,
                    const std::string& label) {
     if (options.deferred) {
       complain(label + " is a task, and so cannot be deferred", "only an action can be");
+    }
+    if (options.cosmetic) {
+      complain(label + " is a task, whose end definitions see, and so cannot be cosmetic",
+               "only an action can be: leave the option out, or register it with action()");
     }
     const auto part = [&](const detail::FunctionSpec& each) {
       return freeze_function(call.name, each, options, label);
@@ -286,7 +296,7 @@ class Freezer {
       const std::string label = prefix + function.name;
       Function& frozen = functions.emplace_back(freeze_function(function.name, function.spec, function.options, label));
       if (frozen.is_query()) {
-        refuse_deferral(function.options, label);
+        refuse_action_options(function.options, label);
       }
       if (function.task) {
         frozen.task = std::make_shared<const Task>(freeze_task(frozen, *function.task, function.options, label));

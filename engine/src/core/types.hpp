@@ -100,6 +100,7 @@ struct Function {
   std::shared_ptr<const Task> task = {};  ///< If it is one. It then has no thunk of its own, and no result.
   bool is_accessor = false;               ///< Of a Property, and so not called by its name.
   Storage width = Storage::none;          ///< Of an accessor, as in Member.
+  bool cosmetic = false;                  ///< An action that changes nothing that definitions read.
 
   bool is_query() const { return result.kind != Kind::nothing; }
   /// Whether it takes or gives a vector or a list.

@@ -390,6 +390,20 @@ void check_state(Linker& linker, Draft& draft, StateIndex index) {
   }
 }
 
+/// The array of conditions under a key of the definition's top.
+std::vector<Expression> check_conditions(Linker& linker, Draft& draft, std::string_view key, Scope::Setting setting,
+                                         const char* what) {
+  std::vector<Expression> conditions;
+  for (const Json& written : (*draft.top)[key].items()) {
+    if (linker.afford(draft, sizeof(Expression), written.where) &&
+        syntax::expect_kind(written, syntax::kinds::string, what, linker.report())) {
+      conditions.push_back(
+          check_value(linker, {.setting = setting, .draft = &draft}, &written, {{Kind::boolean}, what}));
+    }
+  }
+  return conditions;
+}
+
 }  // namespace
 
 void check_behaviour(Linker& linker, Draft& draft) {
@@ -398,13 +412,9 @@ void check_behaviour(Linker& linker, Draft& draft) {
     check_computed(linker, draft, index);
   }
   check_named_actions(linker, draft);
-  for (const Json& written : (*draft.top)["invariants"].items()) {
-    if (linker.afford(draft, sizeof(Expression), written.where) &&
-        syntax::expect_kind(written, syntax::kinds::string, "an invariant", linker.report())) {
-      const Scope scope{.setting = Scope::Setting::invariant, .draft = &draft};
-      machine.invariants.push_back(check_value(linker, scope, &written, {{Kind::boolean}, "an invariant"}));
-    }
-  }
+  machine.invariants = check_conditions(linker, draft, "invariants", Scope::Setting::invariant, "an invariant");
+  machine.always_reachable = check_conditions(linker, draft, "always_reachable", Scope::Setting::always_reachable,
+                                              "a condition in 'always_reachable'");
   for (StateIndex index = 0; index < machine.states.size() && !linker.report().full(); ++index) {
     check_state(linker, draft, index);
     if (index != root && machine.states[machine.states[index].parent].sequence != State::Sequence::no) {

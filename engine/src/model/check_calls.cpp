@@ -13,6 +13,7 @@ const char* place_without_draws(const Scope& scope) {
   switch (scope.setting) {
     case Scope::Setting::computed: return "a computed value";
     case Scope::Setting::invariant: return "an invariant";
+    case Scope::Setting::always_reachable: return "a condition in 'always_reachable'";
     case Scope::Setting::scenario: return "a scenario's condition";
     case Scope::Setting::named_action:
     case Scope::Setting::state: break;

@@ -200,7 +200,7 @@ Checker::NodeId Checker::read_built_in(const Term& term, Op op) {
     return report_out_of_place(term, R"(it is known only in "enter")");
   }
   if (op == Op::time_in_state && scope_.setting != Scope::Setting::state &&
-      scope_.setting != Scope::Setting::invariant) {
+      scope_.setting != Scope::Setting::invariant && scope_.setting != Scope::Setting::always_reachable) {
     return report_out_of_place(term, "it is the time in the state in which it is written");
   }
   const bool is_of_state = op == Op::resumed || op == Op::time_in_state;

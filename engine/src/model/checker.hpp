@@ -27,7 +27,7 @@ struct EventScope {
 
 /// Where an expression stands, which decides what it may use.
 struct Scope {
-  enum class Setting : std::uint8_t { state, computed, named_action, invariant, scenario };
+  enum class Setting : std::uint8_t { state, computed, named_action, invariant, always_reachable, scenario };
 
   Setting setting = Setting::state;
   Draft* draft = nullptr;  ///< Null in a scenario.

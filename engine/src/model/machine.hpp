@@ -258,7 +258,8 @@ struct Machine {
   std::vector<Kinship> families;
   std::vector<DeclaredEvent> events;
   std::vector<Expression> invariants;
-  std::vector<State> states;  ///< In tree order, so a state's descendants follow it. The root is first.
+  std::vector<Expression> always_reachable;  ///< Only tools read these: the machine's program has no code for them.
+  std::vector<State> states;                 ///< In tree order, so a state's descendants follow it. The root is first.
   std::vector<Transition> transitions;
   std::vector<StateIndex> by_parent;  ///< For look-ups: all but the root, sorted by parent and name.
   std::vector<StateIndex> by_suffix;  ///< The same, sorted by their paths read backwards.

@@ -103,6 +103,9 @@ void for_each_expression(const Machine& machine, const Visit& visit) {
   for (const Expression& invariant : machine.invariants) {
     visit(invariant);
   }
+  for (const Expression& goal : machine.always_reachable) {
+    visit(goal);
+  }
   for (const Transition& transition : machine.transitions) {
     visit(transition.duration);
     for_each_condition(transition, visit);

@@ -156,6 +156,7 @@ class ManifestWriter {
     write_flag("local", function.local);
     write_flag("context", function.takes_context);
     write_flag("deferred", function.deferred);
+    write_flag("cosmetic", function.cosmetic);
     out_.end();
   }
 

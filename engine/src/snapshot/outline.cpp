@@ -185,7 +185,7 @@ std::uint64_t fingerprint_of(const model::Library& library, const model::Machine
   for (const syntax::JsonMember& member : machine.definition->expanded.members()) {
     // The constants come below, since a load may have replaced them; the rest says nothing of behaviour.
     if (member.key != "constants" && member.key != "name" && member.key != "note" && member.key != "$schema" &&
-        member.key != "format") {
+        member.key != "format" && member.key != "always_reachable") {
       digest.add_text(member.key).add_text(writer.value(member.value).take());
     }
   }

@@ -10,9 +10,9 @@ namespace {
 /// The order in which people write keys. A new one goes before the first that should follow it.
 constexpr std::string_view usual_order =
     " $schema format name extends counts_as entity note allow include params type value columns key rows enums "
-    "constants tables vars computed actions events uses invariants global on after every immediate send raise spawn "
-    "for if then else do to pick best weight score resume keep_time external hold final defer enter update exit task "
-    "until wait wait_for initial loop skip transitions states regions sequence ";
+    "constants tables vars computed actions events uses invariants always_reachable global on after every immediate "
+    "send raise spawn for if then else do to pick best weight score resume keep_time external hold final defer enter "
+    "update exit task until wait wait_for initial loop skip transitions states regions sequence ";
 
 std::size_t place_for_key(const Json& object, const JsonPath& path, const std::string& key) {
   const auto rank_of = [](const std::string& word) { return usual_order.find(" " + word + " "); };

@@ -55,6 +55,7 @@ constexpr auto manifest_function_keys = std::to_array<syntax::Key>({
     {"local", syntax::kinds::boolean},
     {"context", syntax::kinds::boolean},
     {"deferred", syntax::kinds::boolean},
+    {"cosmetic", syntax::kinds::boolean},
     {"task", syntax::kinds::boolean},
     {"parts", syntax::kinds::array},
 });
@@ -305,6 +306,12 @@ class ManifestReader {
     function.deferred = object["deferred"].boolean();
     if (function.deferred && function.is_query()) {
       report_.error(object.where("deferred"), "bad-value", "a query cannot be deferred", "only an action can be");
+    }
+    function.cosmetic = object["cosmetic"].boolean();
+    if (function.cosmetic && (function.is_query() || object["task"].boolean())) {
+      report_.error(object.where("cosmetic"), "bad-value",
+                    std::string(function.is_query() ? "a query" : "a task") + " cannot be cosmetic",
+                    "only an action can be: remove this key");
     }
     for (const syntax::Json& parameter : object["parameters"].items()) {
       function.parameters.push_back(read_type(&parameter));

@@ -42,9 +42,10 @@ void add_json_files(const fs::path& folder, std::vector<std::string>& files, std
 
 /// A file of ours with a slip in it must not pass for a foreign one, so any key of ours is enough.
 FileKind kind_of(const syntax::Document& document) {
-  static constexpr std::array own_keys = {"entities", "steps",   "entity",     "constants", "vars",     "computed",
-                                          "events",   "uses",    "invariants", "global",    "initial",  "states",
-                                          "regions",  "extends", "tables",     "actions",   "sequence", "counts_as"};
+  static constexpr std::array own_keys = {"entities", "steps",    "entity",    "constants",       "vars",
+                                          "computed", "events",   "uses",      "invariants",      "global",
+                                          "initial",  "states",   "regions",   "extends",         "tables",
+                                          "actions",  "sequence", "counts_as", "always_reachable"};
   static constexpr std::array plain_keys = {"$schema", "format", "name", "note", "enums"};
   const Json& root = document.root;
   if (root.kind != Json::Kind::object) {

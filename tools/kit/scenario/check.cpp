@@ -32,6 +32,9 @@ class ScenarioChecker {
     }
     started_ = true;
     check_invariants();
+    for (const syntax::Json* goal : scenario_.always_reachable) {
+      check_condition(*goal);
+    }
     for (const Step& input : scenario_.inputs) {
       check_step(input);
     }

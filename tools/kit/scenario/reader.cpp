@@ -53,6 +53,11 @@ class ScenarioReader {
         scenario_.invariants.push_back(&item);
       }
     }
+    for (const Json& item : items_of(top.find("always_reachable"))) {
+      if (syntax::expect_kind(item, kinds::string | kinds::boolean, "a condition in 'always_reachable'", errors_)) {
+        scenario_.always_reachable.push_back(&item);
+      }
+    }
     read_steps(top.find("steps"), scenario_.steps);
     read_steps(top.find("inputs"), scenario_.inputs);
     for (Step& input : scenario_.inputs) {

@@ -80,6 +80,7 @@ struct Scenario {
   double dt = 1.0 / 60;
   std::uint64_t seed = 0;
   std::vector<const syntax::Json*> invariants;
+  std::vector<const syntax::Json*> always_reachable;  ///< For `verify`.
   std::vector<Step> steps;
   std::vector<Step> inputs;  ///< What the host may do before a tick, for `verify`: send and set steps.
 
@@ -107,7 +108,7 @@ Result<std::shared_ptr<const core::Types>> types_for(const Scenario& scenario, c
                                                      const model::ReadFile& read = read_from_disk);
 
 /// Every error of the scenario that shows without running it. `library` holds its `machines`.
-/// `conditions`, if given, gets the invariants and expects that come before any reload.
+/// `conditions`, if given, gets the invariants, `always_reachable` and the expects that come before any reload.
 Result<> check(const Scenario& scenario, const model::Library& library, const model::ReadFile& read,
                std::vector<model::Expression>* conditions = nullptr);
 

@@ -79,7 +79,9 @@ Result<> check_flags(std::uint64_t flags, std::uint64_t allowed) {
 }
 
 FunctionOptions options_for(std::uint64_t flags) {
-  return {.local = (flags & STANCE_LOCAL) != 0, .deferred = (flags & STANCE_DEFERRED) != 0};
+  return {.local = (flags & STANCE_LOCAL) != 0,
+          .deferred = (flags & STANCE_DEFERRED) != 0,
+          .cosmetic = (flags & STANCE_COSMETIC) != 0};
 }
 
 /// `none` if no such value is that wide.
@@ -207,7 +209,8 @@ Result<> add_function(RegistryResource& registry, std::size_t owner, const stanc
                       Callback callback) {
   const bool is_query = function.result != nullptr;
   Result<> sound = check({STANCE_NEED(function.call)});
-  sound = sound ? check_flags(function.flags, STANCE_LOCAL | (is_query ? 0 : STANCE_DEFERRED | STANCE_SENDS)) : sound;
+  constexpr int of_actions = STANCE_DEFERRED | STANCE_SENDS | STANCE_COSMETIC;
+  sound = sound ? check_flags(function.flags, STANCE_LOCAL | (is_query ? 0 : of_actions)) : sound;
   const auto parameters = sound ? registry.names.parameters(text_or_empty(function.parameters)) : sound.error();
   const auto result = !parameters ? parameters.error() : is_query ? registry.names.type(function.result) : TypeSpec{};
   if (!result) {

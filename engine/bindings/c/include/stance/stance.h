@@ -183,13 +183,14 @@ static inline stance_value stance_list(const stance_value* items, size_t size) {
  * function whose `owner` is null is for every machine, and gets no object. */
 
 enum {
-  STANCE_LOCAL = 1,     /* It changes only its own entity, and reads nothing that others of its machine change. */
-  STANCE_DEFERRED = 2,  /* An action that can wait until the tick's phase ends. */
-  STANCE_SENDS = 4,     /* An action, a setter or a task that calls stance_call_raise or stance_call_send. */
-  STANCE_REPORTS = 8,   /* A task that calls stance_call_task. */
-  STANCE_STORED = 16,   /* A property that only reads and writes a datum of its object, and so counts as a field. */
-  STANCE_UNSIGNED = 32, /* A field or a property that is an unsigned int. */
-  STANCE_READ_ONLY = 64 /* A field. */
+  STANCE_LOCAL = 1,      /* It changes only its own entity, and reads nothing that others of its machine change. */
+  STANCE_DEFERRED = 2,   /* An action that can wait until the tick's phase ends. */
+  STANCE_SENDS = 4,      /* An action, a setter or a task that calls stance_call_raise or stance_call_send. */
+  STANCE_REPORTS = 8,    /* A task that calls stance_call_task. */
+  STANCE_STORED = 16,    /* A property that only reads and writes a datum of its object, and so counts as a field. */
+  STANCE_UNSIGNED = 32,  /* A field or a property that is an unsigned int. */
+  STANCE_READ_ONLY = 64, /* A field. */
+  STANCE_COSMETIC = 128  /* An action that changes nothing that definitions read, so `verify` sees past it. */
 };
 
 /* `arguments` are of the declared types. Give a result with stance_return. */
