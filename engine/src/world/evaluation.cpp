@@ -70,6 +70,20 @@ std::vector<const char*> hindrances_of(const model::Expression& expression, View
   return found;
 }
 
+/// `no_machine` stands in for that of a null `pool`, and must outlive the code.
+std::unique_ptr<runtime::Executable> compile_for_evaluator(Host& host, const model::Expression& expression,
+                                                           const std::vector<std::uint32_t>& nodes, runtime::Pool* pool,
+                                                           const model::Machine& no_machine) {
+  const program::Layout* const layout = pool != nullptr ? pool->layout.get() : nullptr;
+  auto code = runtime::make_executable(
+      program::compile_parts(host.engine.library, pool != nullptr ? pool->index : core::no_index, layout, expression,
+                             nodes),
+      pool != nullptr ? pool->machine.get() : &no_machine, layout, pool != nullptr ? pool->uses.data() : nullptr,
+      host.engine);
+  host.evaluator.prepare(code->program, nullptr);
+  return code;
+}
+
 std::vector<Result<Value>> evaluate_nodes(Host& host, const model::Expression& expression, Viewpoint from,
                                           const std::vector<std::uint32_t>& nodes) {
   const std::lock_guard lock(host.evaluator_mutex);
@@ -83,12 +97,7 @@ std::vector<Result<Value>> evaluate_nodes(Host& host, const model::Expression& e
   const std::vector<const char*> hindrances = hindrances_of(expression, from);
   std::vector<std::uint32_t> compiled = nodes;
   std::erase_if(compiled, [&](std::uint32_t node) { return hindrances[node] != nullptr; });
-  const auto code = runtime::make_executable(
-      program::compile_parts(host.engine.library, pool != nullptr ? pool->index : core::no_index,
-                             pool != nullptr ? pool->layout.get() : nullptr, expression, compiled),
-      pool != nullptr ? pool->machine.get() : &no_machine, no_chunk.layout,
-      pool != nullptr ? pool->uses.data() : nullptr, host.engine);
-  host.evaluator.prepare(code->program, nullptr);
+  const auto code = compile_for_evaluator(host, expression, compiled, pool, no_machine);
   const runtime::Actor actor{from.row ? from.row : runtime::Row{&no_chunk, 0}, &host.evaluator, code.get()};
   if (from.event != nullptr) {
     actor.state().event = *from.event;
@@ -170,6 +179,25 @@ std::vector<std::uint32_t> readings_of(const Host& host, const model::Expression
 }
 
 }  // namespace
+
+Reading::Reading(Host& host, model::Expression expression)
+    : host_(host), expression_(std::move(expression)), hindrance_(hindrances_of(expression_, {}).back()) {
+  const std::lock_guard lock(host.evaluator_mutex);
+  no_chunk_.tags = &no_tag_;
+  if (hindrance_ == nullptr) {
+    const auto root = static_cast<std::uint32_t>(expression_.nodes.size() - 1);
+    code_ = compile_for_evaluator(host, expression_, {root}, nullptr, no_machine_);
+  }
+}
+
+Result<Value> Reading::value() const {
+  if (hindrance_ != nullptr) {
+    return core::refusal("no-value", hindrance_);
+  }
+  const std::lock_guard lock(host_.evaluator_mutex);
+  return evaluate_with(host_, {{&no_chunk_, 0}, &host_.evaluator, code_.get()}, code_->program.computed.front(),
+                       expression_.root().type);
+}
 
 Result<Value> evaluate_routine(Host& host, runtime::Row row, program::Address routine, core::Type type) {
   const std::lock_guard lock(host.evaluator_mutex);

@@ -11,6 +11,7 @@
 #include "snapshot/reload.hpp"
 #include "stance/world.hpp"
 #include "syntax/json.hpp"
+#include "world/evaluation.hpp"
 #include "world/host.hpp"
 #include "world/tasks.hpp"
 
@@ -54,8 +55,8 @@ Error false_condition(const World& world, const model::Expression& condition, En
   return {{std::move(failure)}};
 }
 
-bool holds(const World& world, const model::Expression& condition) {
-  const Result<Value> value = inspection::evaluate(world, condition);
+bool holds(const host::Reading& condition) {
+  const Result<Value> value = condition.value();
   return value && value->as_bool();
 }
 
@@ -93,16 +94,28 @@ Resolver Runner::resolver(core::Report& errors) const {
   return {host::library_of(world_), *roster_, [this](std::string_view name) { return find(name); }, errors};
 }
 
+const host::Reading* Runner::condition(const syntax::Json& json, core::Report& errors) {
+  std::shared_ptr<const host::Reading>& reading = conditions_[&json];
+  if (!reading) {
+    if (model::Expression checked = resolver(errors).condition(json); !checked.empty()) {
+      reading = std::make_shared<host::Reading>(host::Host::of(world_), std::move(checked));
+    }
+  }
+  return reading.get();
+}
+
 Result<> Runner::refresh() {
   const auto& machines = host::library_of(world_).machines;
   machines_have_invariants_ =
       std::any_of(machines.begin(), machines.end(), [](const auto& machine) { return !machine->invariants.empty(); });
   core::Report errors;
-  Resolver names = resolver(errors);
+  conditions_.clear();
   invariants_.clear();
+  invariant_readings_.clear();
   for (const syntax::Json* invariant : scenario_.invariants) {
-    if (model::Expression checked = names.condition(*invariant); !checked.empty()) {
-      invariants_.push_back(std::move(checked));
+    if (const host::Reading* const checked = condition(*invariant, errors)) {
+      invariants_.push_back(checked->expression());
+      invariant_readings_.push_back(checked);
     }
   }
   return errors.finish();
@@ -115,9 +128,9 @@ Result<> Runner::tick(double dt) {
   if (const auto broken = machines_have_invariants_ ? inspection::find_broken_invariant(world_) : std::nullopt) {
     return false_condition(world_, *broken->invariant, broken->entity, "broken-invariant", "the invariant");
   }
-  for (const model::Expression& invariant : invariants_) {
-    if (!holds(world_, invariant)) {
-      return false_condition(world_, invariant, {}, "broken-invariant", "the invariant");
+  for (const host::Reading* const invariant : invariant_readings_) {
+    if (!holds(*invariant)) {
+      return false_condition(world_, invariant->expression(), {}, "broken-invariant", "the invariant");
     }
   }
   return {};
@@ -148,11 +161,11 @@ Result<> Runner::set(const Step& step) {
 
 Result<> Runner::expect(const Step& step) {
   core::Report errors;
-  const model::Expression condition = resolver(errors).condition(*step.subject);
-  if (!errors.empty() || holds(world_, condition)) {
+  const host::Reading* const expected = condition(*step.subject, errors);
+  if (expected == nullptr || holds(*expected)) {
     return errors.finish();
   }
-  return false_condition(world_, condition, {}, "failed-expect", "the expectation");
+  return false_condition(world_, expected->expression(), {}, "failed-expect", "the expectation");
 }
 
 Result<> Runner::finish(const Step& step) {
@@ -183,7 +196,25 @@ Result<> Runner::finish(const Step& step) {
   return Error{{std::move(failure)}};
 }
 
+Result<> Runner::save(const Step& step) {
+  if (!saves_) {
+    const Result<> is_free = check_output(step.path, OutputKind::save);
+    return is_free ? world_.save(step.path) : is_free;
+  }
+  Result<std::string> text = world_.save_text();
+  if (text) {
+    (*saves_)[step.path] = std::move(*text);
+  }
+  return text.error();
+}
+
+Result<> Runner::restore(const Step& step) {
+  const bool is_kept = saves_ && saves_->contains(step.path);
+  return refresh_after(step, is_kept ? world_.restore_text(saves_->at(step.path)) : world_.restore(step.path));
+}
+
 Result<> Runner::refresh_after(const Step& step, const Result<ReloadReport>& changed) {
+  blank_.reset();
   return changed ? refresh() : named_at(step.subject->where, changed.error());
 }
 
@@ -200,11 +231,8 @@ Result<> Runner::perform(const Step& step) {
       draws_->add(*step.subject);
       return {};
     case StepKind::reload: return refresh_after(step, snapshot::reload(world_, step.origins));
-    case StepKind::save: {
-      const Result<> is_free = check_output(step.path, OutputKind::save);
-      return named_at(step.subject->where, is_free ? world_.save(step.path).error() : is_free.error());
-    }
-    case StepKind::restore: return refresh_after(step, world_.restore(step.path));
+    case StepKind::save: return named_at(step.subject->where, save(step).error());
+    case StepKind::restore: return restore(step);
     case StepKind::tick:
     case StepKind::seconds:
     case StepKind::until:
@@ -223,8 +251,8 @@ bool Runner::takes_tick(const Step& step) const {
 
 Result<> Runner::look(const Step& step) {
   core::Report errors;
-  const model::Expression condition = resolver(errors).condition(*step.subject);
-  if (!errors.empty() || holds(world_, condition)) {
+  const host::Reading* const awaited = condition(*step.subject, errors);
+  if (awaited == nullptr || holds(*awaited)) {
     end_step();
     return errors.finish();
   }
@@ -232,7 +260,7 @@ Result<> Runner::look(const Step& step) {
   if (waits_) {
     return {};
   }
-  Error failure = false_condition(world_, condition, {}, "failed-expect", "the condition");
+  Error failure = false_condition(world_, awaited->expression(), {}, "failed-expect", "the condition");
   failure.diagnostics.front().message +=
       ", after a wait of " + core::format_float(core::to_seconds(step.length)) + " s";
   return failure;

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <limits>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -15,6 +16,10 @@
 #include "kit/scenario/roster.hpp"
 #include "kit/scenario/scenario.hpp"
 #include "stance/world.hpp"
+
+namespace stance::host {
+class Reading;
+}  // namespace stance::host
 
 namespace stance::scenario {
 
@@ -49,6 +54,7 @@ class Runner {
   Runner& operator=(const Runner&) = delete;
 
   World& world() { return world_; }
+  const World& world() const { return world_; }
   const Scenario& scenario() const { return scenario_; }
 
   /// Starts the entities if they have not started; else takes one tick, or one step of another kind.
@@ -77,6 +83,19 @@ class Runner {
   const std::vector<model::Expression>& invariants() const { return invariants_; }
   /// To be called after the world has been reloaded or restored.
   Result<> refresh();
+  /// The entity that a step means by that name.
+  std::optional<model::NamedEntity> find(std::string_view name) const;
+
+  // For many runs of one scenario.
+
+  /// A runner of the same scenario over `library`, which is this one's but for the values of constants. It loads
+  /// nothing, keeps its saves in memory, and has no entities until `reset`. Several threads may call this at once.
+  std::unique_ptr<Runner> fork(model::Library library) const;
+  /// Makes a fork what `open` gives for this seed and these overrides, and compiles nothing. `globals` are properties
+  /// of the whole registry, which outlive a run, with the values to put back.
+  Result<> reset(std::uint64_t seed, const std::vector<Override>& overrides, const Values& globals = {});
+  /// False once a step has reloaded or restored the world. The next run then needs a new fork.
+  bool can_reset() const { return blank_.has_value(); }
 
  private:
   /// One pass through the scenario's steps, or those of a `repeat`.
@@ -89,13 +108,18 @@ class Runner {
   Runner(const Registry& types, Scenario scenario, const RunOptions& options);
 
   Result<> prepare(const std::vector<std::string>& overrides, const Loader& loader);
+  /// All that a run needs beside its machines.
+  Result<> populate(const std::vector<Override>& overrides, const Values& globals = {});
   Result<> add_entities();
   Result<> set_entities(const std::vector<Override>& overrides);
-  std::optional<model::NamedEntity> find(std::string_view name) const;
   Resolver resolver(core::Report& errors) const;
+  /// Checks and compiles it the first time. Null after an error.
+  const host::Reading* condition(const syntax::Json& json, core::Report& errors);
   Result<> send(const Step& step);
   Result<> set(const Step& step);
   Result<> expect(const Step& step);
+  Result<> save(const Step& step);
+  Result<> restore(const Step& step);
   Result<> refresh_after(const Step& step, const Result<ReloadReport>& changed);
   Result<> finish(const Step& step);
   /// Null after the last.
@@ -113,8 +137,12 @@ class Runner {
   std::optional<Roster> roster_;
   std::vector<Entity> listed_;  ///< By Roster::Listed::place.
   std::vector<model::Expression> invariants_;
+  std::map<const syntax::Json*, std::shared_ptr<const host::Reading>> conditions_;  ///< Until the next refresh.
+  std::vector<const host::Reading*> invariant_readings_;
   bool machines_have_invariants_ = false;
   std::optional<std::uint64_t> tick_limit_;
+  std::optional<Snapshot> blank_;                            ///< Of a fork, without entities.
+  std::optional<std::map<std::string, std::string>> saves_;  ///< Of a fork, by path.
 
   bool started_ = false;
   bool failed_ = false;

@@ -5,6 +5,7 @@
 #include "kit/inspection/inspection.hpp"
 #include "kit/scenario/overrides.hpp"
 #include "kit/scenario/runner.hpp"
+#include "world/host.hpp"
 
 namespace stance::scenario {
 namespace {
@@ -95,10 +96,54 @@ Result<> Runner::prepare(const std::vector<std::string>& texts, const Loader& lo
     return checked;
   }
   roster_.emplace(scenario_, host::library_of(world_));
+  const Result<> populated = populate(overrides.others);
+  return populated ? refresh() : populated;
+}
+
+std::unique_ptr<Runner> Runner::fork(model::Library library) const {
+  const RunOptions options{.ticks = tick_limit_, .world = host::Host::of(world_).engine.options};
+  std::unique_ptr<Runner> runner(new Runner(core::registry_of(library.types), scenario_, options));
+  host::Host& host = host::Host::of(runner->world_);
+  host.engine.library = std::move(library);
+  host.extend();
+  runner->roster_.emplace(runner->scenario_, host.engine.library);
+  runner->saves_.emplace();
+  // It cannot fail: there are no objects to copy yet.
+  static_cast<void>(runner->world_.capture(runner->blank_.emplace()));
+  return runner;
+}
+
+Result<> Runner::reset(std::uint64_t seed, const std::vector<Override>& overrides, const Values& globals) {
+  if (Result<> emptied = world_.rewind(blank_.value()); !emptied) {
+    return emptied;
+  }
+  // What a snapshot does not hold.
+  runtime::Engine& engine = host::Host::of(world_).engine;
+  engine.options.seed = scenario_.seed = seed;
+  engine.faults = 0;
+  engine.stand_ins = nullptr;
+  engine.dice = nullptr;
+  draws_ = nullptr;
+  saves_->clear();
+  listed_.clear();
+  rounds_.assign(1, {&scenario_.steps});
+  started_ = failed_ = waits_ = false;
+  ticks_in_step_ = ticks_taken_ = 0;
+  const Result<> populated = populate(overrides, globals);
+  // The listed entities get the same handles each time, so what has been compiled stays good.
+  return populated && conditions_.empty() ? refresh() : populated;
+}
+
+Result<> Runner::populate(const std::vector<Override>& overrides, const Values& globals) {
   skip_spent_steps();
   Result<> result = add_entities();
-  result = result ? set_entities(overrides.others) : result;
-  return result ? refresh() : result;
+  for (const NamedValue& global : globals) {
+    if (const Result<Value> now = result ? world_.get(listed_.front(), global.name) : result.error();
+        now && *now != global.value) {
+      result = world_.set(listed_.front(), global.name, global.value);
+    }
+  }
+  return result ? set_entities(overrides) : result;
 }
 
 Result<> Runner::add_entities() {
