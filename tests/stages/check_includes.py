@@ -25,6 +25,7 @@ KIT = {
     "kit/replay": {*STAGES, "kit/inspection", "kit/manifest"},
     "kit/scenario": RUNNING | {"snapshot", "kit/inspection", "kit/manifest"},
     "kit/schema": CHECKED | {"kit/scenario"},
+    "kit/sweep": RUNNING | {"kit/inspection", "kit/scenario", "kit/wording"},
     "kit/verify": RUNNING | {"kit/inspection", "kit/manifest", "kit/ranges", "kit/scenario", "kit/wording"},
     "kit/why": {*STAGES, "kit/inspection", "kit/manifest", "kit/wording"},
     "kit/project": {*STAGES, "kit/lint", "kit/manifest", "kit/scenario", "kit/wording"},

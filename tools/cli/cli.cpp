@@ -42,6 +42,8 @@ Error unknown_subcommand(const std::string& word, const std::vector<Usage*>& usa
 }
 
 Status dispatch(const Registry& types, std::vector<std::string> arguments, Console& console) {
+  const std::string called_as = arguments.empty() || arguments.front().empty() ? "stance" : arguments.front();
+  arguments.erase(arguments.begin(), arguments.begin() + (arguments.empty() ? 0 : 1));
   const std::vector<std::unique_ptr<Command>> commands = make_commands();
   std::vector<Usage*> usages;
   for (const auto& command : commands) {
@@ -61,6 +63,7 @@ Status dispatch(const Registry& types, std::vector<std::string> arguments, Conso
   const Parsed parsed = parse(program, "stance " STANCE_VERSION, usages, std::move(arguments));
   if (parsed.command != nullptr) {
     auto& command = static_cast<Command&>(*parsed.command);
+    command.program = called_as;
     if (command.manifest.empty()) {
       return command.run(types, console);
     }
@@ -93,5 +96,5 @@ Status dispatch_safely(const Registry& types, std::vector<std::string> arguments
 }  // namespace stance::cli
 
 int stance::cli_main(const Registry& types, int argc, const char* const* argv) {
-  return static_cast<int>(cli::dispatch_safely(types, cli::in_utf8({argv + std::min(argc, 1), argv + argc})));
+  return static_cast<int>(cli::dispatch_safely(types, cli::in_utf8({argv, argv + argc})));
 }

@@ -14,6 +14,8 @@
 
 namespace stance::cli {
 
+inline constexpr std::uint64_t most_threads = 256;
+
 /// The exit status.
 enum class Status : std::uint8_t {
   ok = 0,
@@ -34,6 +36,7 @@ class Command : public Usage {
   virtual Status run(const Registry& types, Console& console) = 0;
 
   std::string manifest;  ///< What --types gave: the file that `types` is from.
+  std::string program;   ///< As it was called. A game's own is not `stance`.
 };
 
 /// In the order in which --help lists them.
@@ -51,6 +54,8 @@ class RunSettings {
  public:
   /// --ticks, --dt, --count, --seed and --set.
   void declare_scenario(Options& options);
+  /// The same without --seed.
+  void declare_unseeded(Options& options);
   /// --driver and --threads.
   void declare_engine(Options& options);
 

@@ -38,6 +38,7 @@ std::unique_ptr<Command> make_lint_command();
 std::unique_ptr<Command> make_graph_command();
 std::unique_ptr<Command> make_inspect_command();
 std::unique_ptr<Command> make_test_command();
+std::unique_ptr<Command> make_sweep_command();
 std::unique_ptr<Command> make_verify_command();
 std::unique_ptr<Command> make_explain_command();
 std::unique_ptr<Command> make_edit_command();
@@ -47,8 +48,8 @@ std::unique_ptr<Command> make_lsp_command();
 std::vector<std::unique_ptr<Command>> make_commands() {
   std::vector<std::unique_ptr<Command>> commands;
   for (const auto make : {make_run_command, make_replay_command, make_lint_command, make_graph_command,
-                          make_inspect_command, make_edit_command, make_test_command, make_verify_command,
-                          make_explain_command, make_rename_command, make_lsp_command}) {
+                          make_inspect_command, make_edit_command, make_test_command, make_sweep_command,
+                          make_verify_command, make_explain_command, make_rename_command, make_lsp_command}) {
     commands.push_back(make());
   }
   commands.push_back(std::make_unique<PrintCommand>(
@@ -88,16 +89,19 @@ Status report(Console& console, const Error& error) {
 }
 
 void RunSettings::declare_scenario(Options& options) {
+  declare_unseeded(options);
+  options.whole("--seed", run_.seed, "The seed of the random streams (0, or as the scenario says)");
+}
+
+void RunSettings::declare_unseeded(Options& options) {
   options.whole("--ticks", run_.ticks, "How many ticks to run (a definition: 20; a scenario: as its steps say)", 0,
                 scenario::endless - 1);
   options.seconds("--dt", run_.dt, "The length of a tick (1/60, or as the scenario says)");
   options.whole("--count", run_.count, "How many entities of a definition (1)", 0, scenario::max_entities);
-  options.whole("--seed", run_.seed, "The seed of the random streams (0, or as the scenario says)");
   options.texts("--set", "NAME=VALUE", run_.overrides, "Sets a constant, var or field; ENTITY.NAME sets one entity's");
 }
 
 void RunSettings::declare_engine(Options& options) {
-  constexpr std::uint64_t most_threads = 256;
   options.choice("--driver", {"automatic", "in-order", "batched"}, driver_, "How entities take turns");
   options.whole("--threads", threads_, "Threads for machines that run in batches (1)", 1, most_threads);
 }

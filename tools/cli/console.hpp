@@ -35,6 +35,8 @@ class Console {
   /// For standard output.
   std::string paint(Colour shade, std::string_view text) const;
 
+  /// Whether standard error is a terminal.
+  bool shows_progress() const { return error_is_terminal_; }
   /// True a few times a second on a terminal, once the command has taken a while. Cheap enough to ask every tick.
   bool progress_due();
   /// One line on standard error, which the next one and any other output replace.

@@ -1,7 +1,11 @@
 #include "cli/system.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cstdlib>
+
+#include "core/text.hpp"
 
 #ifdef _WIN32
 #include <fcntl.h>
@@ -66,7 +70,7 @@ HANDLE windows_handle(std::FILE* stream) { return reinterpret_cast<HANDLE>(_get_
 std::vector<std::string> in_utf8(std::vector<std::string> arguments) {
   int count = 0;
   wchar_t** const typed = CommandLineToArgvW(GetCommandLineW(), &count);
-  wchar_t** next = typed + (count > 0 ? 1 : 0);
+  wchar_t** next = typed;
   for (std::string& argument : arguments) {
     // In order, since two may differ only in letters that were lost.
     wchar_t** const own =
@@ -133,7 +137,17 @@ bool is_terminal([[maybe_unused]] std::FILE* stream) {
 void put(std::FILE* stream, std::string_view text) { put_bytes(stream, text); }
 
 std::string quote_for_shell(const std::string& word) {
-  return is_plain_word(word, "-_./+,:@%") ? word : in_single_quotes(word, R"('\'')");
+  if (core::printable(word) != word) {
+    // Only this kind of quotes can spell what must not reach a terminal.
+    std::string spelled = "$'";
+    for (const char letter : word) {
+      const bool is_safe = letter >= ' ' && letter <= '~' && letter != '\'' && letter != '\\';
+      spelled += is_safe ? std::string(1, letter) : fmt::format("\\{:03o}", static_cast<unsigned char>(letter));
+    }
+    return spelled + "'";
+  }
+  const bool is_plain = is_plain_word(word, "-_./+,:@%=") && !word.starts_with('=');
+  return is_plain ? word : in_single_quotes(word, R"('\'')");
 }
 
 #endif

@@ -6,7 +6,7 @@ stance_compile_options(stance_kit)
 target_link_libraries(stance_kit PUBLIC stance::stance PRIVATE fmt::fmt Threads::Threads)
 
 # Each part is a folder, or several small ones, with its own flags and unity files.
-foreach(part lint verify "scenario;replay;inspection;why" "graph;manifest;schema;wording" "project;edit" assist)
+foreach(part lint verify "scenario;replay;inspection;why" "graph;manifest;schema;wording" "project;edit" assist sweep)
   list(GET part 0 name)
   list(TRANSFORM part APPEND /*.cpp)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${part})

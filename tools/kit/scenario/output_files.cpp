@@ -32,6 +32,10 @@ Recognition recognise(std::string_view head, OutputKind kind) {
       return {"a picture of a machine",
               head.starts_with("digraphmachine{") || is_xml_with("<title>machine</title>") ||
                   (head.starts_with("flowchart") && head.find("classDefdot") != std::string_view::npos)};
+    case OutputKind::sweep_rows:
+      return {"a sweep's CSV", head.starts_with("seed,passed") ||
+                                   (!head.starts_with('{') && head.find(",seed,passed") != std::string_view::npos)};
+    case OutputKind::sweep_page: return {"a sweep's page", is_xml_with(R"(name="generator"content="stancesweep")")};
     case OutputKind::counterexample: break;
   }
   return {"a counterexample", head.starts_with(R"({"note":")" + without_blanks(std::string(counterexample_note)))};

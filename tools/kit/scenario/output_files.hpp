@@ -10,7 +10,7 @@
 
 namespace stance::scenario {
 
-enum class OutputKind : std::uint8_t { recording, save, test_report, picture, counterexample };
+enum class OutputKind : std::uint8_t { recording, save, test_report, picture, counterexample, sweep_rows, sweep_page };
 
 /// How the `note` of a counterexample begins, which is its first key.
 inline constexpr std::string_view counterexample_note = "A run that ";

@@ -93,7 +93,8 @@ class Runner {
   std::unique_ptr<Runner> fork(model::Library library) const;
   /// Makes a fork what `open` gives for this seed and these overrides, and compiles nothing. `globals` are properties
   /// of the whole registry, which outlive a run, with the values to put back.
-  Result<> reset(std::uint64_t seed, const std::vector<Override>& overrides, const Values& globals = {});
+  Result<> reset(std::uint64_t seed, const std::vector<Override>& overrides,
+                 const std::vector<Assignment>& globals = {});
   /// False once a step has reloaded or restored the world. The next run then needs a new fork.
   bool can_reset() const { return blank_.has_value(); }
 
@@ -109,7 +110,7 @@ class Runner {
 
   Result<> prepare(const std::vector<std::string>& overrides, const Loader& loader);
   /// All that a run needs beside its machines.
-  Result<> populate(const std::vector<Override>& overrides, const Values& globals = {});
+  Result<> populate(const std::vector<Override>& overrides, const std::vector<Assignment>& globals = {});
   Result<> add_entities();
   Result<> set_entities(const std::vector<Override>& overrides);
   Resolver resolver(core::Report& errors) const;

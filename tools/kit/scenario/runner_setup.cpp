@@ -113,7 +113,8 @@ std::unique_ptr<Runner> Runner::fork(model::Library library) const {
   return runner;
 }
 
-Result<> Runner::reset(std::uint64_t seed, const std::vector<Override>& overrides, const Values& globals) {
+Result<> Runner::reset(std::uint64_t seed, const std::vector<Override>& overrides,
+                       const std::vector<Assignment>& globals) {
   if (Result<> emptied = world_.rewind(blank_.value()); !emptied) {
     return emptied;
   }
@@ -134,13 +135,13 @@ Result<> Runner::reset(std::uint64_t seed, const std::vector<Override>& override
   return populated && conditions_.empty() ? refresh() : populated;
 }
 
-Result<> Runner::populate(const std::vector<Override>& overrides, const Values& globals) {
+Result<> Runner::populate(const std::vector<Override>& overrides, const std::vector<Assignment>& globals) {
   skip_spent_steps();
   Result<> result = add_entities();
-  for (const NamedValue& global : globals) {
-    if (const Result<Value> now = result ? world_.get(listed_.front(), global.name) : result.error();
+  for (const Assignment& global : globals) {
+    if (const Result<Value> now = result ? world_.get(global.entity, global.name) : result.error();
         now && *now != global.value) {
-      result = world_.set(listed_.front(), global.name, global.value);
+      result = world_.set(global.entity, global.name, global.value);
     }
   }
   return result ? set_entities(overrides) : result;
