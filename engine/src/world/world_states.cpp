@@ -108,6 +108,16 @@ core::Flicks until_first_timer(Spot spot, core::Flicks now) {
   return due == core::never ? 0 : std::max<core::Flicks>(due - now, 0);
 }
 
+/// Whether it holds what the stand-in of a query answers.
+bool is_answer(const runtime::Pool& pool, model::Place place) {
+  if (!place.is_member || host::is_time_scale(place)) {
+    return false;
+  }
+  const auto& globals = pool.engine->library.types->properties;
+  return (host::is_global(place) ? globals[place.index - core::Types::first_global].access
+                                 : pool.type->members[place.index].access) == core::Access::hidden;
+}
+
 Result<> assign(host::Host& host, runtime::Row row, model::Place place, const Value& value) {
   if (host.sealed) {
     return host.re_entrant("set");
@@ -122,7 +132,11 @@ Result<> assign(host::Host& host, runtime::Row row, model::Place place, const Va
     const std::size_t present = runtime::size_of(row.var(place.index));
     written = host.room_for_items(std::max(runtime::size_of(*word), present) - present);
   }
-  if (written) {
+  if (written && host.journal && is_answer(row.pool(), place)) {
+    // A recording has what the query gave, and its replay has no such value to set.
+    const host::Muting muting(host.journal);
+    host.act([&] { written = host::write_place(host, row, place, *word); });
+  } else if (written) {
     if (host.journal && host::is_time_scale(place)) {
       host.journal->note(
           {.kind = host::CallKind::time_scale, .entity = host.entity_of(row), .seconds = core::as_float(*word)});
