@@ -120,6 +120,12 @@ void Subject::add_input(const scenario::Step& step, scenario::Resolver& names, P
   for (const scenario::Assignment& assignment : names.assignments(step)) {
     const runtime::Pool& pool = host().row_of(assignment.entity).pool();
     const model::Place place = *host::place_named(host(), pool, assignment.name);
+    if (host::is_global(place)) {
+      // Situations do not hold it, so what one run set would show in all the others.
+      property_input_ = {assignment.where, "the whole game's " + core::quote(assignment.name)};
+      input.is_left_out = true;
+      continue;
+    }
     input.settings.push_back(
         {assignment.entity, *world().var_id(host::handle_of(world(), pool.index), assignment.name), assignment.value});
     if (host::is_time_scale(place)) {
@@ -221,6 +227,9 @@ bool Subject::apply(std::uint32_t input) {
     return input == 0;
   }
   const Input& chosen = inputs_[input - 1];
+  if (chosen.is_left_out) {
+    return false;
+  }
   if (chosen.message.to) {
     return world().alive(chosen.message.to) &&
            world().send(chosen.message.to, chosen.event, chosen.message.with, chosen.delay);

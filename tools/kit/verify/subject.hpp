@@ -83,6 +83,7 @@ class Subject {
     scenario::Message message;
     EventId event;
     double delay = 0;
+    bool is_left_out = false;
   };
 
   std::vector<TaskEnd> task_ends() const;
