@@ -51,7 +51,8 @@ inline constexpr auto entity_keys = std::to_array<syntax::Key>({
     {"machine", syntax::kinds::string, "The name of its machine.", {}, "type"},
     {"name", syntax::kinds::string, "The name by which steps know it. The default is MACHINE#N.", {}, "id"},
     {"count", syntax::kinds::number, "How many such entities. The default is 1.", count_schema},
-    {"set", syntax::kinds::object, "Vars and fields to set before it starts.", plain_values_schema,
+    {"set", syntax::kinds::object,
+     "Vars, fields and answers of queries, such as can_see(hero), to set before it starts.", plain_values_schema,
      "with vars values fields"},
 });
 
@@ -68,7 +69,9 @@ inline constexpr auto step_keys = std::to_array<syntax::Key>({
     {"to", syntax::kinds::string, "The name of the entity that gets the message.", {}, "target entity"},
     {"delay", syntax::kinds::number, "Seconds until the message is due.", {}, "after"},
     {"with", syntax::kinds::object, "The event's fields, as plain values.", plain_values_schema, "data payload fields"},
-    {"set", syntax::kinds::object, "ENTITY.NAME to a plain value, for vars and fields.", plain_values_schema},
+    {"set", syntax::kinds::object,
+     "ENTITY.NAME to a plain value, for vars, fields and answers of queries, such as ann.can_see(hero).",
+     plain_values_schema},
     {"expect", syntax::kinds::string | syntax::kinds::boolean, "Ends the run if this is false.", {}, "assert check"},
     {"finish", syntax::kinds::string, "Ends the running task of this name.", {}, "task complete"},
     {"of", syntax::kinds::string, "The name of the entity whose task it is."},

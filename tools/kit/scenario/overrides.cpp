@@ -2,6 +2,7 @@
 
 #include "core/text.hpp"
 #include "kit/inspection/inspection.hpp"
+#include "kit/scenario/calls.hpp"
 #include "kit/scenario/scenario.hpp"
 #include "kit/scenario/typed_value.hpp"
 #include "model/name_lookup.hpp"
@@ -10,11 +11,16 @@
 namespace stance::scenario {
 namespace {
 
+bool has_query(const model::Library& library, const model::Machine& machine, std::string_view call) {
+  return is_call(call) && find_callable(library, machine, query_of(call)).kind == model::Callable::Kind::registered;
+}
+
 Result<> sort_bare_name(const Override& given, const model::Library& library, Overrides& sorted) {
   std::vector<std::string_view> candidates;
   const model::Variable* constant = nullptr;
   bool settable = false;
   for (const auto& machine : library.machines) {
+    settable = settable || has_query(library, *machine, given.name);
     for (const model::Variable& one : machine->constants) {
       candidates.emplace_back(one.name);
       constant = one.name == given.name ? &one : constant;
@@ -29,8 +35,10 @@ Result<> sort_bare_name(const Override& given, const model::Library& library, Ov
     settable = settable || global.name == given.name;
   }
   if (constant == nullptr && !settable) {
-    return core::refusal("unknown-name", "no constant, var or field has this name",
-                         core::suggest(given.name, candidates));
+    return is_call(given.name) ? core::refusal("unknown-name", "no machine has a C++ query of this name",
+                                               core::suggest(query_of(given.name), candidates))
+                               : core::refusal("unknown-name", "no constant, var or field has this name",
+                                               core::suggest(given.name, candidates));
   }
   if (settable) {
     sorted.others.push_back(given);
@@ -44,13 +52,14 @@ Result<> sort_bare_name(const Override& given, const model::Library& library, Ov
 
 Result<> set_each(const Override& given, model::MachineIndex machine, const std::vector<Entity>& entities,
                   const Resolver& resolver, World& world) {
-  const Result<core::Type> type = resolver.settable(machine, given.name);
-  const Result<Value> value = type ? resolver.convert(parse_typed_value(given.value, *type), *type) : type.error();
+  const Result<Settable> place = resolver.target(machine, {given.name, {}, 0, given.name.size()});
+  const Result<Value> value =
+      place ? resolver.convert(parse_typed_value(given.value, place->type), place->type) : place.error();
   if (!value) {
     return value.error();
   }
   for (const Entity entity : entities) {
-    if (Result<> done = world.set(entity, given.name, *value); !done) {
+    if (Result<> done = world.set(entity, place->name, *value); !done) {
       return done;
     }
   }
@@ -74,7 +83,8 @@ Result<> apply_override(const Override& given, const Resolver& resolver, World& 
   const model::Library& library = host::library_of(world);
   for (model::MachineIndex machine = 0; machine < library.machines.size(); ++machine) {
     const model::Meaning meaning = find_name(library, *library.machines[machine], given.name, model::SeenBy::host);
-    if (!meaning.place() && !meaning.is(model::Op::time_scale) && meaning.kind != model::NameKind::global) {
+    if (!meaning.place() && !meaning.is(model::Op::time_scale) && meaning.kind != model::NameKind::global &&
+        !has_query(library, *library.machines[machine], given.name)) {
       continue;
     }
     if (Result<> done =
@@ -89,12 +99,12 @@ Result<> apply_override(const Override& given, const Resolver& resolver, World& 
 Result<Overrides> sort_overrides(const std::vector<std::string>& texts, const model::Library& library) {
   Overrides sorted;
   for (const std::string& text : texts) {
-    const std::size_t equals = text.find('=');
+    const std::size_t equals = find_equals(text);
     if (equals == std::string::npos || equals == 0) {
       return core::refusal(wrong_call_code, "--set takes NAME=VALUE, not " + core::quote(text));
     }
     Override given{"", text.substr(0, equals), text.substr(equals + 1)};
-    if (const std::size_t dot = given.name.rfind('.'); dot != std::string::npos && dot > 0) {
+    if (const std::size_t dot = find_dot(given.name); dot != std::string::npos && dot > 0) {
       sorted.others.push_back({given.name.substr(0, dot), given.name.substr(dot + 1), given.value});
     } else if (const Result<> known = sort_bare_name(given, library, sorted); !known) {
       return bad_override(given, known.error());

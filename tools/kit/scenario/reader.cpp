@@ -8,6 +8,7 @@
 #include "core/text.hpp"
 #include "core/time.hpp"
 #include "kit/manifest/manifest.hpp"
+#include "kit/scenario/calls.hpp"
 #include "kit/scenario/keys.hpp"
 #include "kit/scenario/scenario.hpp"
 #include "kit/scenario/typed_value.hpp"
@@ -160,6 +161,15 @@ class ScenarioReader {
     }
   }
 
+  void note_calls(const Json& set) {
+    for (const syntax::JsonMember& member : set.members()) {
+      const std::string_view name = std::string_view(member.key).substr(find_dot(member.key) + 1);
+      if (is_call(name) && scenario_.calls.insert(name).second && scenario_.calls.size() == max_calls + 1) {
+        errors_.error(member.where, "limit", "this is past the limit of 1,000 different calls with an answer");
+      }
+    }
+  }
+
   void read_group(const Json& json) {
     if (errors_.full()) {
       return;
@@ -175,6 +185,9 @@ class ScenarioReader {
     }
     if (name != nullptr) {
       read_name(*name, group);
+    }
+    if (group.set != nullptr) {
+      note_calls(*group.set);
     }
     if (group.count > max_entities - listed_) {
       if (!std::exchange(too_many_, true)) {
@@ -245,7 +258,7 @@ class ScenarioReader {
           }
         }
         break;
-      case StepKind::set:
+      case StepKind::set: note_calls(*step.subject); break;
       case StepKind::expect: break;
     }
   }

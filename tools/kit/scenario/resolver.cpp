@@ -6,6 +6,8 @@
 #include "core/text.hpp"
 #include "core/time.hpp"
 #include "core/value_text.hpp"
+#include "kit/manifest/stand_ins.hpp"
+#include "kit/scenario/calls.hpp"
 #include "model/literals.hpp"
 #include "model/mentions.hpp"
 #include "model/name_lookup.hpp"
@@ -59,6 +61,22 @@ std::vector<Slot> slots_of(const model::Library& library, const model::Machine& 
     slots.push_back({"time_scale", {Kind::floating}, true});
   }
   return slots;
+}
+
+std::vector<const core::Function*> answerable_queries(const model::Library& library, const model::Machine& machine) {
+  std::vector<const core::Function*> queries;
+  const auto add = [&](const std::vector<core::Function>& functions) {
+    for (const core::Function& function : functions) {
+      if (manifest::is_stand_in_query(function)) {
+        queries.push_back(&function);
+      }
+    }
+  };
+  if (const core::CppType* const type = cpp_type_of(library, machine)) {
+    add(type->functions);
+  }
+  add(library.types->functions);
+  return queries;
 }
 
 /// A suggestion looks at every name, so a file with thousands of both would take quadratic time.
@@ -131,21 +149,84 @@ Result<core::Type> Resolver::settable(model::MachineIndex machine, std::string_v
                        suggest_among(name, slots_of(library_, owner)));
 }
 
+Result<Settable> Resolver::target(model::MachineIndex machine, const syntax::Written& key) const {
+  if (is_call(key.view())) {
+    return answer(machine, key);
+  }
+  const Result<core::Type> type = settable(machine, key.view());
+  return type ? Result<Settable>(Settable{std::string(key.view()), *type}) : type.error();
+}
+
+Result<Settable> Resolver::answer(model::MachineIndex machine, const syntax::Written& call) const {
+  const model::Machine& owner = *library_.machines[machine];
+  const std::string_view name = query_of(call.view());
+  const std::string_view head = call.view().substr(0, call.view().find('('));
+  const model::Callable called = find_callable(library_, owner, name);
+  if (called.kind != model::Callable::Kind::registered || head.substr(0, head.find_last_not_of(' ') + 1) != name) {
+    std::vector<std::string_view> queries;
+    for (const core::Function* query : answerable_queries(library_, owner)) {
+      queries.push_back(query->name);
+    }
+    const std::string rule = "only a query of a manifest can be given an answer";
+    return core::refusal("unknown-name", quote(head) + " is not a C++ query of " + quote(owner.name),
+                         may_suggest() ? core::suggest(head, queries, rule) : rule);
+  }
+  tell_called(library_, call.part(0, name.size()), model::no_index, owner.cpp_type, called);
+  const core::Function& query = library_.types->function(owner.cpp_type, called.index);
+  if (!query.is_query()) {
+    return core::refusal("not-assignable", quote(name) + " is no query, and so has no answer",
+                         query.task ? "end a task with a 'finish' step" : "");
+  }
+  if (!manifest::is_stand_in_query(query)) {
+    return core::refusal("not-assignable", quote(name) + " is the game's own code, whose answer cannot be set",
+                         R"(give the scenario a manifest as its "types", or use --types)");
+  }
+  const manifest::QueryPlace place{owner.cpp_type, called.index};
+  if (std::string plain = manifest::member_for(*library_.types, place, {}); plain == call.view()) {
+    return Settable{std::move(plain), query.result};
+  }
+  const Result<Arguments> arguments = read_arguments(library_, query, call);
+  if (!arguments) {
+    return arguments.error();
+  }
+  for (const Arguments::Name& each : arguments->names) {
+    if (each.type.kind == Kind::enumeration) {
+      tell(library_, {SymbolKind::member, each.written, each.type.index});
+      continue;
+    }
+    // An answer goes by the name, so it can wait for an entity that is yet to be spawned.
+    const std::optional<Roster::Numbered> unlisted = roster_.find_unlisted(each.text);
+    const Result<model::NamedEntity> found = unlisted ? model::NamedEntity{unlisted->machine, {}} : entity(each.text);
+    if (const Result<> fits = found ? check_kind(each.text, found->machine, each.type) : found.error(); !fits) {
+      return fits.error();
+    }
+    tell_entity(each.written, found->machine);
+  }
+  std::string member = manifest::member_for(*library_.types, place, arguments->text);
+  if (declares(owner, member)) {
+    return core::refusal("not-assignable", quote(owner.name) + " has a " + quote(name) + " of its own",
+                         "rename it, and the query's answer can be set");
+  }
+  return Settable{std::move(member), query.result};
+}
+
+Result<> Resolver::check_kind(const std::string& name, model::MachineIndex machine, core::Type type) const {
+  const model::Machine& given = *library_.machines[machine];
+  if ((type.ref_to == core::RefTo::machine && !library_.counts_as(machine, type.index)) ||
+      (type.ref_to == core::RefTo::cpp_type && !library_.types->is_a(given.cpp_type, type.index))) {
+    return core::refusal("type-mismatch", "expected " + model::type_name(library_, type) + ", but " + quote(name) +
+                                              " is an entity of " + quote(given.name));
+  }
+  return {};
+}
+
 Result<Value> Resolver::to_ref(const std::string& name, core::Type type) const {
   if (name == "none") {
     return Value();
   }
   const Result<model::NamedEntity> found = entity(name);
-  if (!found) {
-    return found.error();
-  }
-  const model::Machine& machine = *library_.machines[found->machine];
-  if ((type.ref_to == core::RefTo::machine && !library_.counts_as(found->machine, type.index)) ||
-      (type.ref_to == core::RefTo::cpp_type && !library_.types->is_a(machine.cpp_type, type.index))) {
-    return core::refusal("type-mismatch", "expected " + model::type_name(library_, type) + ", but " + quote(name) +
-                                              " is an entity of " + quote(machine.name));
-  }
-  return Value(found->entity);
+  const Result<> fits = found ? check_kind(name, found->machine, type) : found.error();
+  return fits ? Result<Value>(Value(found->entity)) : fits.error();
 }
 
 Error Resolver::mismatch(core::Type type, const std::string& found, std::string_view help) const {
@@ -232,18 +313,24 @@ Value Resolver::value(const Json& json, core::Type type) {
   return converted ? *converted : Value();
 }
 
-void Resolver::assign(std::vector<Assignment>& into, model::NamedEntity target, const syntax::Written& written,
+void Resolver::assign(std::vector<Assignment>& into, model::NamedEntity owner, const syntax::Written& written,
                       const syntax::JsonMember& member) {
-  const std::string_view name = written.view();
-  const Result<core::Type> type = settable(target.machine, name);
-  report(member.where, type.error());
-  if (!type) {
+  const Result<Settable> place = target(owner.machine, written);
+  report(member.where, place.error());
+  if (!place) {
     return;
   }
-  into.push_back({target.entity, std::string(name), value(member.value, *type), member.where});
-  const model::Machine& machine = *library_.machines[target.machine];
-  const model::Meaning meaning = find_name(library_, machine, name, model::SeenBy::host);
-  tell_value(library_, written, target.machine, meaning);
+  into.push_back({owner.entity, place->name, value(member.value, place->type), member.where});
+  const std::string_view whose = written.text.substr(0, written.begin);
+  if (!set_here_.emplace(whose, place->name).second) {
+    errors_.error(member.where, "repeated-key", quote(place->name) + " is set twice here");
+  }
+  if (is_call(written.view())) {
+    return;
+  }
+  const model::Machine& machine = *library_.machines[owner.machine];
+  const model::Meaning meaning = find_name(library_, machine, place->name, model::SeenBy::host);
+  tell_value(library_, written, owner.machine, meaning);
   const double number = into.back().value.as_float();
   if (meaning.kind == model::NameKind::var && machine.vars[meaning.index].is_timer && !core::is_duration(number)) {
     errors_.error(member.value.where, "limit", "a timer can be set to at most 10^9 seconds");
@@ -254,6 +341,7 @@ void Resolver::assign(std::vector<Assignment>& into, model::NamedEntity target, 
 
 std::vector<Assignment> Resolver::settings(model::MachineIndex machine, const Json& set) {
   std::vector<Assignment> all;
+  set_here_.clear();
   for (const syntax::JsonMember& member : set.members()) {
     assign(all, {machine, {}}, written_key(member), member);
   }
@@ -262,16 +350,17 @@ std::vector<Assignment> Resolver::settings(model::MachineIndex machine, const Js
 
 std::vector<Assignment> Resolver::assignments(const Step& step) {
   std::vector<Assignment> all;
+  set_here_.clear();
   for (const syntax::JsonMember& member : step.subject->members()) {
     const std::string_view key = member.key;
-    const std::size_t dot = key.rfind('.');
+    const std::size_t dot = find_dot(key);
     if (dot == std::string_view::npos) {
       errors_.error(member.where, "unknown-entity", quote(key) + " does not say whose it is",
                     "write ENTITY.NAME, as in \"ann.health\"");
       continue;
     }
-    if (const auto target = entity_at(written_key(member).part(0, dot), member.where)) {
-      assign(all, *target, written_key(member).part(dot + 1, key.size()), member);
+    if (const auto owner = entity_at(written_key(member).part(0, dot), member.where)) {
+      assign(all, *owner, written_key(member).part(dot + 1, key.size()), member);
     }
   }
   return all;

@@ -3,6 +3,7 @@
 #include "core/text.hpp"
 #include "core/time.hpp"
 #include "kit/inspection/inspection.hpp"
+#include "kit/scenario/calls.hpp"
 #include "kit/scenario/overrides.hpp"
 #include "kit/scenario/runner.hpp"
 #include "world/host.hpp"
@@ -65,7 +66,9 @@ Result<std::unique_ptr<Runner>> Runner::open(const Registry& types, Scenario sce
   if (!chosen) {
     return chosen.error();
   }
-  std::unique_ptr<Runner> runner(new Runner(core::registry_of(*chosen), std::move(scenario), options));
+  // With errors it will not run, and may be past the limit on calls.
+  const auto answering = scenario.errors.empty() ? with_answers(*chosen, scenario, options.overrides) : *chosen;
+  std::unique_ptr<Runner> runner(new Runner(core::registry_of(answering), std::move(scenario), options));
   if (const Result<> prepared = runner->prepare(options.overrides, loader_of(options)); !prepared) {
     return prepared.error();
   }

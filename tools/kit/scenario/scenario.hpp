@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -82,7 +83,8 @@ struct Scenario {
   std::vector<const syntax::Json*> invariants;
   std::vector<const syntax::Json*> always_reachable;  ///< For `verify`.
   std::vector<Step> steps;
-  std::vector<Step> inputs;  ///< What the host may do before a tick, for `verify`: send and set steps.
+  std::vector<Step> inputs;          ///< What the host may do before a tick, for `verify`: send and set steps.
+  std::set<std::string_view> calls;  ///< The keys of its `set`s that are calls, without their entities.
 
   /// What is wrong with the file's form. What could be read is still here, so that all errors come in one go.
   core::Report errors;
