@@ -240,6 +240,29 @@ TEST_CASE("a scenario gets its entities, and what they have") {
   CHECK(in_step(R"({"set": {"ann.temper": "‸)") == Words{"calm", "angry"});
 }
 
+TEST_CASE("a scenario's set gets the calls of stand-ins, with their arguments and answers") {
+  const auto in_set = [](const std::string& typed) {
+    return offered(Files{{"types.json", R"({"stance_types": 1, "enums": [{"name": "pose", "members": ["up", "down"]}],
+        "types": [{"name": "Spy", "functions": [{"name": "spot", "parameters": ["ref", "pose"], "result": "pose"}]}]})"},
+                         {"test.json", R"({"types": "types.json", "machines": [{"name": "spy", "entity": "Spy"}],
+        "entities": [{"machine": "spy", "name": "ann"}], "steps": [{"set": {)" +
+                                           typed}});
+  };
+  CHECK(has(in_set(R"("‸)"), "ann.spot(ref, pose)"));
+  CHECK(in_set(R"x("ann.spot(‸)": "up"}}]})x") == Words{"ann"});
+  CHECK(in_set(R"x("ann.spot(ann, ‸)": "up"}}]})x") == Words{"'up'", "'down'"});
+  CHECK(in_set(R"x("ann.spot(ann, 'up')": "‸)x") == Words{"up", "down"});
+}
+
+TEST_CASE("the game's own query is not offered an answer, and is refused one") {
+  const std::string start =
+      R"({"machines": [{"name": "m", "entity": "Soldier"}], "entities": [{"machine": "m", "set": {)";
+  const Words keys = offered(Files{{"test.json", start + R"("‸)"}});
+  CHECK((has(keys, "health") && !has(keys, "sees(float)")));
+  Desk desk(Files{{"test.json", start + R"x("sees(2)": true}}]})x"}});
+  CHECK(desk.project.errors().at(0).message == "'sees' is the game's own code, whose answer cannot be set");
+}
+
 TEST_CASE("JSON that is not ours gets nothing") {
   CHECK(offered(Files{{"package.json", R"({"version": "1", "scripts": {}, "‸)"}}).empty());
   CHECK(offered(Files{{"map.json", R"({"tiles": ")" + std::string(5000, 'x') + R"(", "‸)"}}).empty());

@@ -5,7 +5,9 @@
 #include "core/tables.hpp"
 #include "core/unicode.hpp"
 #include "kit/assist/offers.hpp"
+#include "kit/scenario/calls.hpp"
 #include "kit/scenario/keys.hpp"
+#include "kit/scenario/resolver.hpp"
 #include "model/name_lookup.hpp"
 
 namespace stance::assist {
@@ -116,6 +118,71 @@ void add_settable(Offers& offers, model::MachineIndex index, const std::string& 
   }
 }
 
+/// The machines whose queries a scenario's `set` can answer, each with what its keys begin with.
+std::vector<std::pair<std::string, const model::Machine*>> answerers(Offers& offers, const Node& object) {
+  std::vector<std::pair<std::string, const model::Machine*>> all;
+  if (object.role != Role::plain_values || !object.key || object.key->text != "set") {
+    return all;
+  }
+  if (object.parent->role == Role::scenario_step) {
+    for (const project::Scope::Entity& entity : offers.scope().entities) {
+      all.emplace_back(entity.name + ".", offers.machine(entity.machine));
+    }
+  } else if (const auto index = offers.library().find_machine(object.parent->text_of("machine"))) {
+    all.emplace_back("", offers.machine(*index));
+  }
+  std::erase_if(all, [](const auto& each) { return each.second == nullptr; });
+  return all;
+}
+
+/// Null unless the key is a call, such as `ann.can_see(hero)`, or the start of one.
+const core::Function* query_in_key(Offers& offers, const Node& object, std::string_view key) {
+  const std::size_t start = scenario::find_dot(key) + 1;
+  for (const auto& [lead, machine] : answerers(offers, object)) {
+    if (lead != key.substr(0, start) || !scenario::is_call(key.substr(start))) {
+      continue;
+    }
+    for (const core::Function* query : scenario::answerable_queries(offers.library(), *machine)) {
+      if (query->name == scenario::query_of(key.substr(start))) {
+        return query;
+      }
+    }
+  }
+  return nullptr;
+}
+
+void add_calls_to_answer(Offers& offers, const Node& object) {
+  for (const auto& [lead, machine] : answerers(offers, object)) {
+    for (const core::Function* query : scenario::answerable_queries(offers.library(), *machine)) {
+      std::string types;
+      for (const model::Type type : query->parameters) {
+        types += (types.empty() ? "" : ", ") + offers.type_text(type);
+      }
+      if (!types.empty()) {
+        const std::string call = lead + query->name + "(";
+        offers.add({call + types + ")", Offer::field, offers.type_text(query->result),
+                    "The answer for these arguments.", call + ")"});
+      }
+    }
+  }
+}
+
+void add_arguments_to_answer(Offers& offers, const core::Function& query) {
+  offers.replace_name();
+  std::size_t place = 0;
+  int depth = 0;
+  bool is_quoted = false;
+  for (const char letter : offers.typed.substr(0, offers.found.begin)) {
+    is_quoted = is_quoted != (letter == '\'');
+    depth += is_quoted ? 0 : letter == '(' || letter == '[' ? 1 : letter == ')' || letter == ']' ? -1 : 0;
+    place += !is_quoted && depth == 1 && letter == ',' ? 1 : 0;
+  }
+  const model::Type type = depth > 0 && place < query.parameters.size() ? query.parameters[place] : model::Type();
+  if (!offers.add_members(type, is_quoted ? "" : "'") && core::element_of(type).kind == model::Kind::ref) {
+    offers.add_entities();
+  }
+}
+
 Fields columns_of(Offers& offers, const Node& row) {
   const model::Machine* machine = offers.own_machine();
   if (machine == nullptr) {
@@ -175,6 +242,9 @@ model::Type type_wanted(Offers& offers) {
     const std::optional<std::uint32_t> index = offers.library().find_enum(name);
     return index ? model::Type{model::Kind::enumeration, model::RefTo::anything, *index} : model::Type{};
   }
+  if (const core::Function* query = member.key ? query_in_key(offers, object, member.key->text) : nullptr) {
+    return query->result;
+  }
   const Fields fields = fields_for(offers, object);
   const model::TypedName* field = core::find_named(fields, member.key->text);
   return field != nullptr ? field->type : model::Type{};
@@ -187,7 +257,11 @@ void offer_keys(Offers& offers) {
   if ((role == Role::computed || role == Role::actions) && mark != std::string_view::npos) {
     return offers.typed[mark] == ':' ? offer_types(offers) : void();
   }
+  if (const core::Function* query = query_in_key(offers, object, offers.typed.substr(0, offers.cursor))) {
+    return add_arguments_to_answer(offers, *query);
+  }
   add_fixed_keys(offers, object);
+  add_calls_to_answer(offers, object);
   for (const model::TypedName& field : fields_for(offers, object)) {
     offers.add({field.name, Offer::field, offers.type_text(field.type)});
   }
