@@ -1,135 +1,74 @@
 // Which states and transitions the runs of many worlds have reached.
 #pragma once
 
-#include <algorithm>
+#include <cstddef>
+#include <cstdint>
 #include <map>
 #include <memory>
+#include <set>
 #include <string>
+#include <tuple>
 #include <unordered_map>
 #include <vector>
 
-#include "cli/trace.hpp"
-#include "core/text.hpp"
-#include "kit/inspection/inspection.hpp"
-#include "kit/project/discovery.hpp"
 #include "model/library.hpp"
 #include "stance/world.hpp"
 
 namespace stance::cli {
 
+/// It counts text: what several machines have from one base or included file, or one machine has twice, is one item.
 class Coverage final : public Observer {
  public:
   /// Counts a library's machines in, whether or not they will run.
-  void include(const model::Library& library) {
-    for (const auto& machine : library.machines) {
-      reached_in(machine);
-    }
-  }
-
+  void include(const model::Library& library);
   /// Observes this world from now on, and no longer the one before.
-  void follow(World& world) {
-    world_ = &world;
-    copies_.clear();
-    include(host::library_of(world));
-    world.observe(*this, {.logs = LogLevel::off});
-  }
+  void follow(World& world);
 
-  void on_enter(const StateChange& change) override {
-    Reached& reached = reached_in(change.entity);
-    if (const auto state = reached.states_by_path.find(change.state); state != reached.states_by_path.end()) {
-      reached.states[state->second] = true;
-    }
-  }
+  void on_enter(const StateChange& change) override;
+  void on_transition(const TransitionRecord& transition) override;
 
-  void on_transition(const TransitionRecord& transition) override {
-    Reached& reached = reached_in(transition.entity);
-    if (const auto source = reached.states_by_path.find(transition.source); source != reached.states_by_path.end()) {
-      const std::vector<model::TransitionIndex>& written = reached.machine->states[source->second].transitions;
-      if (transition.index < written.size()) {
-        reached.transitions[written[transition.index]] = true;
-      }
-    }
-  }
-
-  /// For each machine its counts, and a line for all that was not reached.
-  std::string report() const {
-    std::string text;
-    for (const auto& entry : machines_) {
-      const Reached& reached = entry.second;
-      const model::Machine& machine = *reached.machine;
-      text += core::printable(machine.name) + ": " + share(reached.states, 1, "states") + ", " +
-              share(reached.transitions, reached.needless, "transitions") + "\n";
-      for (model::StateIndex index = 0; index < machine.states.size(); ++index) {
-        const model::State& state = machine.states[index];
-        if (!reached.states[index]) {
-          text += "  " + file_and_line(state.where) + ": never entered: " + model::path_of(machine, index) + "\n";
-        }
-        for (std::size_t place = 0; place < state.transitions.size(); ++place) {
-          if (!reached.transitions[state.transitions[place]]) {
-            text += "  " + file_and_line(machine.transitions[state.transitions[place]].where) +
-                    ": never taken: " + describe_transition(machine, index, place) + "\n";
-          }
-        }
-      }
-    }
-    return text;
-  }
+  /// For each machine and each shared file its counts, and a line for all that was not reached.
+  std::string report() const;
 
  private:
-  struct Reached {
-    std::shared_ptr<const model::Machine> machine;
-    std::map<std::string, model::StateIndex, std::less<>> states_by_path;
-    std::vector<bool> states;
-    std::vector<bool> transitions;
-    std::size_t needless = 0;  ///< Transitions that are marked from the start, and not counted.
+  /// A file, or a definition inside a scenario.
+  struct Text {
+    std::string title;  ///< Its machine's name, or else its path.
+    bool is_machine = false;
+    std::set<std::string> users = {};  ///< The machines that have items of it, as keys of `texts_`.
   };
 
-  static std::string file_and_line(core::Location where) {
-    const core::Position position = core::position_of(where);
-    return core::printable(position.file) + ":" + std::to_string(position.line);
-  }
+  struct Item {
+    std::string text;  ///< Where it is written, as a key of `texts_`.
+    bool is_state = false;
+    std::string line;  ///< For the report, if it is not reached.
+    std::size_t order = 0;
+    bool is_reached = false;
+  };
 
-  /// The sizes keep a file that changes between two scenarios from being taken for the same machine.
-  static std::string coverage_key(const model::Machine& machine) {
-    return project::identity_of(std::string(core::position_of(machine.where).file)) + "\n" + machine.name + "\n" +
-           std::to_string(machine.where.offset) + " " + std::to_string(machine.states.size()) + " " +
-           std::to_string(machine.transitions.size());
-  }
+  /// A file, an offset in it, and what tells apart the items that one key implies.
+  using Place = std::tuple<std::string, std::uint32_t, std::string>;
 
-  static std::string share(const std::vector<bool>& reached, std::size_t skipped, const char* what) {
-    const auto count = static_cast<std::size_t>(std::count(reached.begin(), reached.end(), true));
-    return std::to_string(count - skipped) + " of " + std::to_string(reached.size() - skipped) + " " + what;
-  }
+  /// One world's copy of a machine. It has null for what is not counted.
+  struct Use {
+    const model::Machine* machine = nullptr;
+    std::map<std::string, model::StateIndex, std::less<>> states_by_path;
+    std::vector<Item*> states;
+    std::vector<Item*> transitions;
+  };
 
-  Reached& reached_in(const std::shared_ptr<const model::Machine>& machine) {
-    Reached*& known = copies_[machine];
-    if (known != nullptr) {
-      return *known;
-    }
-    known = &machines_[coverage_key(*machine)];
-    if (!known->machine) {
-      known->machine = machine;
-      known->states.resize(machine->states.size());
-      known->states[model::root] = true;
-      for (model::TransitionIndex index = 0; index < machine->transitions.size(); ++index) {
-        known->transitions.push_back(inspection::is_needless(*machine, index));
-        known->needless += known->transitions.back() ? 1 : 0;
-      }
-      for (model::StateIndex state = 0; state < machine->states.size(); ++state) {
-        known->states_by_path.emplace(model::path_of(*machine, state), state);
-      }
-    }
-    return *known;
-  }
+  class Counter;
 
-  Reached& reached_in(Entity entity) {
-    return reached_in(host::library_of(*world_).machines.at(host::index_of(*world_, world_->machine_of(entity))));
-  }
+  const Use& use_of(const std::shared_ptr<const model::Machine>& machine);
+  const Use& use_of(Entity entity);
+  /// The key of the text under which those of `text` are reported.
+  const std::string& heading_of(const std::string& text) const;
 
   const World* world_ = nullptr;
-  /// By the place where the definition begins, since each world has a copy of its own.
-  std::map<std::string, Reached> machines_;
-  std::unordered_map<std::shared_ptr<const model::Machine>, Reached*> copies_;
+  std::map<std::string, Text> texts_;
+  std::map<Place, Item> items_;
+  std::size_t worded_ = 0;  ///< Gives Item::order.
+  std::unordered_map<std::shared_ptr<const model::Machine>, Use> uses_;
 };
 
 }  // namespace stance::cli
