@@ -17,12 +17,16 @@ class GraphCommand final : public Command {
   GraphCommand()
       : Command("graph", "Draw a machine as Graphviz DOT, Mermaid or SVG",
                 "  stance graph definitions/miner.json -o miner.svg\n"
-                "  stance graph definitions/star_game/player.json --format mermaid") {
+                "  stance graph definitions/star_game/player.json --format mermaid\n"
+                "  stance graph definitions/star_game/player.json --depth 1 --actions") {
     options.argument("FILE", file_, "A definition, or a scenario");
     options.choice("--format", {"dot", "mermaid", "svg"}, format_, "By default, as the output's name says, or dot");
     options.output("-o,--output", scenario::OutputKind::picture, output_, "Write there, and not to standard output");
     options.text("--machine", "NAME", machine_, "Which of a scenario's machines to draw");
     options.choice("--direction", {"down", "right"}, direction_, "Which way the arrows mostly go; by default, down");
+    options.text("--state", "NAME", state_, "Draw only this state, and the transitions that cross its border");
+    options.whole("--depth", depth_, "Draw this many levels of states, and fold those below", 1);
+    options.flag("--actions", actions_, "Show the actions of states and transitions");
   }
 
   Status run(const Registry& types, Console& console) override {
@@ -86,7 +90,14 @@ class GraphCommand final : public Command {
     if (!machine) {
       return machine.error();
     }
-    const graph::GraphOptions style{.left_to_right = direction_ == "right"};
+    const Result<model::StateIndex> state =
+        state_.empty() || state_ == "global" ? model::root : model::find_state(**machine, state_);
+    if (!state) {
+      const Diagnostic& cause = state.error().diagnostics.front();
+      return wrong_call("--state: " + cause.message, cause.help);
+    }
+    graph::GraphOptions style{.left_to_right = direction_ == "right", .state = *state, .actions = actions_};
+    style.depth = depth_.value_or(style.depth);
     if (*language == "mermaid") {
       return graph::to_mermaid(loaded->library, **machine, style);
     }
@@ -99,6 +110,9 @@ class GraphCommand final : public Command {
   std::string output_;
   std::string machine_;
   std::string direction_;
+  std::string state_;
+  std::optional<std::uint64_t> depth_;
+  bool actions_ = false;
 };
 
 }  // namespace

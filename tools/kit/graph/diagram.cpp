@@ -2,11 +2,14 @@
 
 #include <algorithm>
 #include <map>
+#include <optional>
 #include <set>
 #include <utility>
 
 #include "core/text.hpp"
 #include "core/unicode.hpp"
+#include "kit/graph/action_texts.hpp"
+#include "kit/graph/view.hpp"
 #include "kit/wording/wording.hpp"
 #include "model/moves.hpp"
 
@@ -62,10 +65,17 @@ std::vector<std::string> caption_lines(std::string text) {
 
 class DiagramBuilder {
  public:
-  DiagramBuilder(const model::Library& library, const model::Machine& machine) : library_(library), machine_(machine) {}
+  DiagramBuilder(const model::Library& library, const model::Machine& machine, const GraphOptions& options)
+      : library_(library), machine_(machine), view_(machine, options) {
+    if (options.actions) {
+      action_texts_.emplace(machine);
+    }
+  }
 
   Diagram build() {
-    diagram_.title = fit_for_picture(machine_.name);
+    const StateIndex focus = view_.focus();
+    diagram_.title =
+        fit_for_picture(machine_.name + (focus != model::root ? ": " + model::path_of(machine_, focus) : ""));
     // States come first, so that each has its own number as a shape.
     for (StateIndex index = 0; index < machine_.states.size(); ++index) {
       diagram_.shapes.push_back(
@@ -73,15 +83,19 @@ class DiagramBuilder {
       diagram_.shapes.back().is_region = machine_.is_region(index);
     }
     for (StateIndex index = 0; index < machine_.states.size(); ++index) {
-      add_children(index);
+      if (view_.is_shown(index) && !view_.is_folded(index)) {
+        add_children(index);
+      }
     }
     const model::State& top = machine_.states[model::root];
-    if (top.children.empty() || !(top.transitions.empty() && top.defers.empty() && top.enter.empty() &&
-                                  top.update.empty() && top.exit.empty())) {
+    if (focus != model::root) {
+      diagram_.shapes.front().members.push_back(focus);
+    } else if (top.children.empty() || !(top.transitions.empty() && top.defers.empty() && top.enter.empty() &&
+                                         top.update.empty() && top.exit.empty())) {
       global_ = add(model::root, {Shape::Kind::global, "s0", "global"});
     }
     for (StateIndex index = 0; index < machine_.states.size(); ++index) {
-      add_contents(index);
+      view_.is_shown(index) ? add_contents(index) : add_crossings(index);
     }
     for (Arrow& arrow : diagram_.arrows) {
       join_lists(arrow);
@@ -95,7 +109,7 @@ class DiagramBuilder {
     if (is_row(index)) {
       return Shape::Kind::row;
     }
-    if (state.children.empty()) {
+    if (state.children.empty() || view_.is_folded(index)) {
       return state.final ? Shape::Kind::final_state : Shape::Kind::state;
     }
     const bool is_flat = index + 1 + state.children.size() == state.end;
@@ -104,7 +118,7 @@ class DiagramBuilder {
 
   bool is_sequence(StateIndex index) const { return machine_.states[index].sequence != model::State::Sequence::no; }
   bool is_row(StateIndex index) const {
-    return index != model::root && machine_.states[index].children.empty() &&
+    return index != view_.focus() && view_.is_shown(index) && machine_.states[index].children.empty() &&
            is_sequence(machine_.states[index].parent);
   }
   /// The shape that is laid out for it.
@@ -113,12 +127,11 @@ class DiagramBuilder {
   /// An arrow goes to and from a list as a whole, so its words name the row.
   void join_lists(Arrow& arrow) const {
     if (const Shape& row = diagram_.shapes[arrow.to]; row.kind == Shape::Kind::row) {
-      name_target(arrow.caption, row);
+      name_target(arrow.caption, row.title);
       arrow.to = list_of_row_.at(arrow.to);
     }
     if (const Shape& row = diagram_.shapes[arrow.from]; row.kind == Shape::Kind::row) {
-      Caption& caption = arrow.caption;
-      caption.trigger = "in " + row.title + (caption.trigger.empty() ? "" : ", " + caption.trigger);
+      name_source(arrow.caption, "in " + row.title);
       arrow.from = list_of_row_.at(arrow.from);
     }
   }
@@ -185,12 +198,60 @@ class DiagramBuilder {
     diagram_.shapes[state == model::root ? global_ : state].lines.push_back(std::move(caption));
   }
 
+  std::vector<std::string> lines_of(const model::Actions& actions) const {
+    std::vector<std::string> lines;
+    for (const model::Action& action : action_texts_ ? std::span(actions) : std::span<const model::Action>()) {
+      const std::size_t first = lines.size();
+      for (const std::string& line : caption_lines(fit_for_picture(action_texts_->of(action)))) {
+        lines.push_back((lines.size() == first ? "/ " : "\u00A0\u00A0") + line);  // No-break spaces survive layout.
+      }
+    }
+    return lines;
+  }
+
+  void add_block(StateIndex index, const char* key, const model::Actions& actions) {
+    std::vector<std::string> lines = lines_of(actions);
+    if (!lines.empty()) {
+      const bool fits_beside = lines.size() == 1;
+      lines.front() = (fits_beside ? std::string(key) + " " : "") + lines.front();
+      add_line(index, {.trigger = fits_beside ? "" : key, .actions = std::move(lines)});
+    }
+  }
+
+  /// For a state that is not drawn in full. Its ranks would mean nothing without its other transitions.
+  void add_crossings(StateIndex index) {
+    for (const model::TransitionIndex number : machine_.states[index].transitions) {
+      add_crossing(number);
+    }
+  }
+
+  void add_crossing(model::TransitionIndex number) {
+    const Transition& transition = machine_.transitions[number];
+    if (transition.shorthand == model::Shorthand::none) {
+      return transition.has_target() ? add_arrows(transition, "t" + std::to_string(number), caption_of(transition))
+                                     : void();
+    }
+    Caption caption = caption_of_shorthand(transition);
+    caption.trigger = transition.shorthand == model::Shorthand::done ? "when done" : "";
+    add_arrows(transition, "t" + std::to_string(number), std::move(caption));
+  }
+
   void add_contents(StateIndex index) {
     const model::State& state = machine_.states[index];
     if (machine_.is_region(index)) {  // A layout may put regions in any order.
       diagram_.shapes[index].remark = "region " + std::to_string(place_among_siblings(machine_, index) + 1);
     }
-    if (is_row(index) && !state.enter.empty()) {
+    if (view_.is_folded(index)) {
+      const std::size_t hidden = state.end - index - 1;
+      std::string& remark = diagram_.shapes[index].remark;
+      remark +=
+          (remark.empty() ? "" : ", ") + std::to_string(hidden) + (hidden == 1 ? " state inside" : " states inside");
+    }
+    if (action_texts_) {
+      add_block(index, "enter", state.enter);
+      add_block(index, "update", state.update);
+      add_block(index, "exit", state.exit);
+    } else if (is_row(index) && !state.enter.empty()) {
       diagram_.shapes[index].remark =
           fit_for_picture(wording::action_text(library_, state.enter.front()), longest_deed) +
           (state.enter.size() > 1 ? ", ..." : "");
@@ -204,13 +265,13 @@ class DiagramBuilder {
     for (const model::TransitionIndex number : state.transitions) {
       const Transition& transition = machine_.transitions[number];
       if (transition.shorthand != model::Shorthand::none) {
-        add_shorthand(transition, number);
+        index == view_.focus() ? add_crossing(number) : add_shorthand(transition, number);
         continue;
       }
       Caption caption = caption_of(transition);
       caption.rank = own > 1 ? std::to_string(number - state.transitions.front() + 1) : "";
       if (stays_in_list(transition)) {
-        name_target(caption, diagram_.shapes[transition.targets.front()]);
+        name_target(caption, diagram_.shapes[transition.targets.front()].title);
         add_line(index, std::move(caption));
       } else if (transition.has_target()) {
         add_arrows(transition, "t" + std::to_string(number), std::move(caption));
@@ -228,9 +289,19 @@ class DiagramBuilder {
            box_of(transition.source) == box_of(transition.targets.front());
   }
 
-  static void name_target(Caption& caption, const Shape& row) {
+  static void name_target(Caption& caption, const std::string& name) {
     std::string& words = caption.details.empty() ? caption.trigger : caption.details.back();
-    words += (words.empty() ? "→ " : " → ") + row.title;
+    words += (words.empty() ? "→ " : " → ") + name;
+  }
+
+  static void name_source(Caption& caption, const std::string& words) {
+    caption.trigger = words + (caption.trigger.empty() ? "" : ", " + caption.trigger);
+  }
+
+  /// The path of a hidden state, from the folded one on; else the whole path.
+  std::string name_of(StateIndex state) const {
+    const std::size_t known = view_.is_hidden(state) ? model::path_of(machine_, view_.drawn_as(state)).size() + 1 : 0;
+    return fit_for_picture(model::path_of(machine_, state).substr(known));
   }
 
   /// In the words of its key; none if it has no key.
@@ -262,7 +333,7 @@ class DiagramBuilder {
     }
     if (stays_in_list(transition)) {
       if (target <= step) {
-        name_target(caption, diagram_.shapes[target]);
+        name_target(caption, diagram_.shapes[target].title);
       }
     } else if (!is_row(step)) {
       caption.trigger = transition.shorthand == model::Shorthand::done ? "when done" : "";
@@ -278,6 +349,7 @@ class DiagramBuilder {
 
   Caption caption_of(const Transition& transition) const {
     Caption caption{"", fit_for_picture(wording::trigger_text(library_, transition)), {}, transition.trigger};
+    caption.actions = lines_of(transition.actions);
     if (!transition.guard.empty()) {
       caption.details = caption_lines("[" + fit_for_picture(transition.guard.text) + "]");
     } else if (caption.trigger.empty()) {
@@ -308,15 +380,30 @@ class DiagramBuilder {
     return false;
   }
 
+  /// A state beyond the border is drawn once an arrow needs it.
+  std::size_t outside(StateIndex state) {
+    const auto [entry, is_new] = shared_.try_emplace({state, Shape::Kind::outside});
+    if (is_new) {
+      entry->second = add(model::root, {Shape::Kind::outside, "s" + std::to_string(state), name_of(state)});
+    }
+    return entry->second;
+  }
+
   /// A layout cannot join a frame to what is inside it, so a shape in the frame stands in.
   std::size_t tail_for(StateIndex source, bool stays_inside) {
+    if (!view_.is_inside(source)) {
+      return outside(source);
+    }
     if (source == model::root) {
       return global_;
     }
     return stays_inside && diagram_.shapes[source].is_frame() ? shared(source, Shape::Kind::any, "any") : source;
   }
 
-  std::size_t head_for(StateIndex target, StateIndex tail_state) const {
+  std::size_t head_for(StateIndex target, StateIndex tail_state) {
+    if (!view_.is_inside(target)) {
+      return outside(target);
+    }
     std::size_t head = target;
     while (machine_.contains(target, tail_state) && diagram_.shapes[head].is_frame()) {
       head = diagram_.shapes[head].members.front();
@@ -324,20 +411,91 @@ class DiagramBuilder {
     return head;
   }
 
-  void add_arrows(const Transition& transition, const std::string& id, Caption caption) {
-    const StateIndex source = transition.source;
+  /// A state that is drawn, and the words of each way by which one transition leads there.
+  struct Head {
+    StateIndex state = 0;
+    std::vector<std::string> words = {};
+  };
+
+  std::vector<std::string> words_of(const Transition& transition, const model::PickEntry& entry) const {
+    std::vector<std::string> words = caption_lines((transition.is_best ? "score " : "weight ") +
+                                                   (entry.weight.empty() ? "1" : fit_for_picture(entry.weight.text)));
+    if (!entry.condition.empty()) {
+      const std::vector<std::string> condition = caption_lines("[" + fit_for_picture(entry.condition.text) + "]");
+      words.insert(words.end(), condition.begin(), condition.end());
+    }
+    return words;
+  }
+
+  /// Targets that are drawn as one state share an arrow, whose words name them.
+  std::vector<Head> heads_of(const Transition& transition) const {
+    std::vector<Head> heads;
+    std::map<StateIndex, std::size_t> shared_heads;
+    const auto add_way = [&](model::Targets targets, const std::vector<std::string>& words) {
+      std::set<std::size_t> worded;
+      for (const StateIndex target : view_.shows(transition, targets) ? targets : model::Targets()) {
+        const bool is_from_outside = !view_.is_inside(transition.source) && !view_.takes_out(transition, targets);
+        if (is_from_outside && !view_.leads_inside(target)) {
+          continue;
+        }
+        const StateIndex drawn = is_from_outside && !view_.is_inside(target) ? view_.focus() : view_.drawn_as(target);
+        const bool is_shared = drawn != target || view_.is_folded(drawn);
+        const std::size_t place =
+            is_shared ? shared_heads.try_emplace(drawn, heads.size()).first->second : heads.size();
+        Head& head = place < heads.size() ? heads[place] : heads.emplace_back(Head{drawn});
+        const bool is_first = worded.insert(place).second;
+        if (is_first) {
+          head.words.insert(head.words.end(), words.begin(), words.end());
+        }
+        if (drawn != target) {
+          head.words.push_back((is_first ? "→ " : "and ") + name_of(target));
+        }
+      }
+    };
+    add_way(transition.targets, {});
+    for (const model::PickEntry& entry : transition.pick) {
+      add_way(entry.targets, words_of(transition, entry));
+    }
+    return heads;
+  }
+
+  /// The frame for the shapes that a transition of `source` needs.
+  StateIndex frame_around(StateIndex source) const {
     StateIndex around = trail_owner(machine_, source);
     if (diagram_.shapes[around].kind == Shape::Kind::list) {
       around = machine_.states[around].parent;  // A list has room only for its rows.
     }
+    return view_.is_inside(source) && view_.is_inside(around) ? around : model::root;
+  }
+
+  /// What a state around the focus has for leaving it is drawn from the focus, which has it too.
+  StateIndex drawn_source(const Transition& transition, const std::vector<Head>& heads) const {
+    const bool only_leaves =
+        !view_.is_inside(transition.source) &&
+        std::none_of(heads.begin(), heads.end(), [&](const Head& head) { return view_.is_inside(head.state); });
+    return only_leaves ? view_.focus() : view_.drawn_as(transition.source);
+  }
+
+  void add_arrows(const Transition& transition, const std::string& id, Caption caption) {
+    const std::vector<Head> heads = heads_of(transition);
+    if (transition.to_previous ? !view_.shows(transition, {}) : heads.empty()) {
+      return;
+    }
+    const StateIndex source = drawn_source(transition, heads);
+    if (source != transition.source) {
+      name_source(caption, "in " + name_of(transition.source));
+    }
+    const StateIndex around = frame_around(source);
     if (transition.to_previous) {
       const std::size_t previous = shared(around, Shape::Kind::previous, "previous");
       diagram_.arrows.push_back({id, tail_for(source, false), previous, std::move(caption)});
       return;
     }
-    if (transition.targets.size() == 1) {
-      const StateIndex target = transition.targets.front();
-      const std::size_t tail = tail_for(source, machine_.contains(source, target) || machine_.contains(target, source));
+    if (heads.size() == 1 && transition.pick.empty()) {
+      const StateIndex target = heads.front().state;
+      const bool are_nested = machine_.contains(source, target) || machine_.contains(target, source);
+      const std::size_t tail = tail_for(source, are_nested && view_.is_inside(target));
+      caption.details.insert(caption.details.end(), heads.front().words.begin(), heads.front().words.end());
       diagram_.arrows.push_back({id, tail, head_for(target, source), std::move(caption)});
       return;
     }
@@ -345,28 +503,18 @@ class DiagramBuilder {
                                               "j" + id, transition.is_best ? "best" : "pick"});
     diagram_.arrows.push_back({id, tail_for(source, false), junction, std::move(caption)});
     std::size_t count = 0;
-    const auto branch = [&](const std::vector<StateIndex>& targets, const std::vector<std::string>& words) {
-      for (const StateIndex target : targets) {
-        diagram_.arrows.push_back({id + "_" + std::to_string(++count),
-                                   junction,
-                                   head_for(target, around),
-                                   {"", "", words, transition.trigger}});
-      }
-    };
-    branch(transition.targets, {});
-    for (const model::PickEntry& entry : transition.pick) {
-      std::vector<std::string> words = caption_lines((transition.is_best ? "score " : "weight ") +
-                                                     (entry.weight.empty() ? "1" : fit_for_picture(entry.weight.text)));
-      if (!entry.condition.empty()) {
-        const std::vector<std::string> condition = caption_lines("[" + fit_for_picture(entry.condition.text) + "]");
-        words.insert(words.end(), condition.begin(), condition.end());
-      }
-      branch(entry.targets, words);
+    for (const Head& head : heads) {
+      diagram_.arrows.push_back({id + "_" + std::to_string(++count),
+                                 junction,
+                                 head_for(head.state, around),
+                                 {"", "", head.words, transition.trigger}});
     }
   }
 
   const model::Library& library_;
   const model::Machine& machine_;
+  View view_;
+  std::optional<ActionTexts> action_texts_;
   Diagram diagram_;
   std::size_t global_ = 0;
   std::map<std::pair<StateIndex, Shape::Kind>, std::size_t> shared_;
@@ -377,8 +525,8 @@ class DiagramBuilder {
 
 }  // namespace
 
-Diagram diagram_of(const model::Library& library, const model::Machine& machine) {
-  return DiagramBuilder(library, machine).build();
+Diagram diagram_of(const model::Library& library, const model::Machine& machine, const GraphOptions& options) {
+  return DiagramBuilder(library, machine, options).build();
 }
 
 }  // namespace stance::graph

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "model/library.hpp"
+#include "kit/graph/graph.hpp"
 
 namespace stance::graph {
 
@@ -15,6 +15,7 @@ struct Caption {
   std::string trigger = {};
   std::vector<std::string> details = {};  ///< The guard, broken into lines, and then any remarks.
   model::Trigger kind = model::Trigger::polled;
+  std::vector<std::string> actions = {};  ///< Lines below all those. Each action begins with "/ ".
 };
 
 struct Shape {
@@ -25,7 +26,8 @@ struct Shape {
     list,   ///< Steps without children that follow each other; a whole sequence, if it has no others.
     row,    ///< One of those steps. No arrow touches it.
     global,
-    any,  ///< Stands for a group as the source of arrows that stay inside it.
+    outside,  ///< A state beyond the border of the one that is drawn.
+    any,      ///< Stands for a group as the source of arrows that stay inside it.
     initial,
     previous,
     choice,  ///< A `pick` or a `best`.
@@ -36,12 +38,15 @@ struct Shape {
   std::string id;
   std::string title = {};
   std::string remark = {};
-  std::vector<Caption> lines = {};  ///< A task, deferred events, and transitions that have no arrow.
+  std::vector<Caption> lines = {};  ///< A task, actions, deferred events, and transitions that have no arrow.
   std::vector<std::size_t> members = {};
   std::vector<std::size_t> rows = {};  ///< Of a list.
   bool is_region = false;
 
   bool is_frame() const { return !members.empty(); }
+  bool stands_for_states() const {
+    return kind == Kind::state || kind == Kind::final_state || kind == Kind::group || kind == Kind::list;
+  }
 };
 
 struct Arrow {
@@ -58,6 +63,6 @@ struct Diagram {
   std::vector<Arrow> arrows;
 };
 
-Diagram diagram_of(const model::Library& library, const model::Machine& machine);
+Diagram diagram_of(const model::Library& library, const model::Machine& machine, const GraphOptions& options = {});
 
 }  // namespace stance::graph

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <string_view>
 
 #include "kit/graph/diagram.hpp"
@@ -45,6 +46,7 @@ std::string dot_caption(const Caption& caption) {
   if (!caption.trigger.empty()) {
     lines.insert(lines.begin(), caption.trigger);
   }
+  lines.insert(lines.end(), caption.actions.begin(), caption.actions.end());
   std::string text;
   for (const std::string& line : lines) {
     const bool is_first = text.empty();
@@ -99,6 +101,8 @@ std::string dot_look(const Diagram& diagram, const Shape& shape) {
     }
     case Shape::Kind::global:
       return R"(class="state global", style="rounded,filled,dashed", fillcolor="#f1f5f9", label=)" + dot_label(shape);
+    case Shape::Kind::outside:
+      return R"(class="state outside", style="rounded,dotted", fontcolor="#64748b", label=)" + dot_label(shape);
     case Shape::Kind::any:
     case Shape::Kind::previous:
       return R"(class="marker", style="rounded,filled,dashed", fillcolor="#f1f5f9", fontcolor="#475569", )"
@@ -142,11 +146,23 @@ const Shape& node_for(const Diagram& diagram, std::size_t index, bool skip_initi
   return node_for(diagram, shape.members[skips ? 1 : 0], skip_initial);
 }
 
+/// From there, an arrow that leaves the picture's only frame need not pass the states in it.
+const Shape& last_node_in(const Diagram& diagram, const Shape& frame) {
+  const auto last = std::find_if(frame.members.rbegin(), frame.members.rend(),
+                                 [&](std::size_t member) { return diagram.shapes[member].stands_for_states(); });
+  return frame.is_frame() ? last_node_in(diagram, diagram.shapes[*last]) : frame;
+}
+
 std::string dot_arrow(const Diagram& diagram, const Arrow& arrow) {
   const Shape& from = diagram.shapes[arrow.from];
   const Shape& to = diagram.shapes[arrow.to];
-  std::string dot =
-      "  " + node_for(diagram, arrow.from, true).id + " -> " + node_for(diagram, arrow.to, false).id + " [";
+  const Shape& tail =
+      to.kind == Shape::Kind::outside ? last_node_in(diagram, from) : node_for(diagram, arrow.from, true);
+  std::string dot = "  " + tail.id + " -> " + node_for(diagram, arrow.to, false).id + " [";
+  // The frame's margin would take the room of the words.
+  dot += (from.is_frame() && to.kind == Shape::Kind::outside) || (to.is_frame() && from.kind == Shape::Kind::outside)
+             ? "minlen=2, "
+             : "";
   dot += from.is_frame() ? "ltail=cluster_" + from.id + ", " : "";
   dot += to.is_frame() ? "lhead=cluster_" + to.id + ", " : "";
   if (arrow.id.empty()) {
@@ -166,7 +182,7 @@ std::string dot_arrow(const Diagram& diagram, const Arrow& arrow) {
 }  // namespace
 
 std::string to_dot(const model::Library& library, const model::Machine& machine, const GraphOptions& options) {
-  const Diagram diagram = diagram_of(library, machine);
+  const Diagram diagram = diagram_of(library, machine, options);
   const std::string font = R"(fontname="Helvetica,Arial,sans-serif")";
   std::string dot = "digraph machine {\n";
   dot += std::string("  graph [rankdir=") + (options.left_to_right ? "LR" : "TB") +

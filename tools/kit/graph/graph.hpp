@@ -3,6 +3,8 @@
 
 #include <atomic>
 #include <chrono>
+#include <cstdint>
+#include <limits>
 #include <string>
 
 #include "model/library.hpp"
@@ -11,7 +13,11 @@
 namespace stance::graph {
 
 struct GraphOptions {
-  bool left_to_right = false;  ///< Else top to bottom.
+  bool left_to_right = false;             ///< Else top to bottom.
+  model::StateIndex state = model::root;  ///< Only its inside is drawn, and the transitions that cross its border.
+  /// Levels of states below that one. The last are drawn without their children.
+  std::uint64_t depth = std::numeric_limits<std::uint64_t>::max();
+  bool actions = false;
 };
 
 /// In the SVG, state 3 has the id "s3", and the arrows of transition 5 have "t5", "t5_1" and so on. A step

@@ -31,7 +31,11 @@ std::string mermaid_caption(const Caption& caption) {
   for (const std::string& detail : caption.details) {
     text += (text.empty() ? "" : " ") + detail;
   }
-  return mermaid_text(caption.rank.empty() ? text : caption.rank + ". " + text);
+  text = mermaid_text(caption.rank.empty() ? text : caption.rank + ". " + text);
+  for (const std::string& line : caption.actions) {
+    text += (text.empty() ? "" : "<br>") + mermaid_text(line);
+  }
+  return text;
 }
 
 std::string mermaid_label(const Shape& shape) {
@@ -61,6 +65,7 @@ std::string mermaid_node(const Diagram& diagram, const Shape& shape) {
     case Shape::Kind::list: return "(" + mermaid_list(diagram, shape) + ")";
     case Shape::Kind::final_state: return "(((" + mermaid_label(shape) + ")))";
     case Shape::Kind::global:
+    case Shape::Kind::outside:
     case Shape::Kind::any:
     case Shape::Kind::previous: return "([" + mermaid_label(shape) + "]):::dashed";
     case Shape::Kind::initial:
@@ -90,7 +95,7 @@ void write_mermaid_members(std::string& chart, const Diagram& diagram, const Sha
 }  // namespace
 
 std::string to_mermaid(const model::Library& library, const model::Machine& machine, const GraphOptions& options) {
-  const Diagram diagram = diagram_of(library, machine);
+  const Diagram diagram = diagram_of(library, machine, options);
   std::string chart = options.left_to_right ? "flowchart LR\n" : "flowchart TB\n";
   chart += "  classDef dot fill:#334155,stroke:#334155\n  classDef dashed stroke-dasharray:5 4\n";
   write_mermaid_members(chart, diagram, diagram.shapes.front(), "  ");
