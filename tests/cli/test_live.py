@@ -60,6 +60,55 @@ class Watch(CommandTest):
         self.wait_for("After ")
         self.assertEqual(process.wait(60), 0)
 
+    def test_a_definition_inside_the_scenario(self):
+        def save(word, **more):
+            self.write("s.json", {"machines": [{"name": "c", **counter(word)}], "entities": [{"machine": "c"}], **more})
+
+        save("first")
+        self.start("s.json")
+        self.wait_for("first 3")
+        save("second")
+        self.wait_for("reloaded 'c': 1 entity carries on")
+        self.assertGreater(int(self.wait_for("second").split()[-1]), 3)
+
+        save("{nn}")
+        self.assertIn("s.json:12:16: ", self.wait_for("error[unknown-name]"))
+        self.wait_for("info   second")
+        self.write("s.json", '{"machines": [')
+        self.assertIn("s.json:1:", self.wait_for("error["))
+        self.wait_for("info   second")
+
+        save("third", seed=4, steps=[{"tick": 1}], note="new")
+        self.wait_for("s.json: the edit of 'seed' and 'steps' needs a new run")
+        self.wait_for("info   third")
+
+    def test_the_definition_in_use_is_that_of_a_reload_step(self):
+        def save(top, later):
+            self.write("s.json", {"machines": [{"name": "c", **counter(top)}], "entities": [{"machine": "c"}],
+                                  "steps": [{"tick": 1}, {"reload": {"name": "c", **counter(later)}}]})
+
+        save("top", "later")
+        self.start("s.json")
+        self.wait_for("later 3")
+        save("other", "edited")
+        self.wait_for("the edit of 'machines' needs a new run")
+        self.assertIn("edited", self.wait_for("info "))
+
+    def test_a_scenario_and_a_file_that_need_each_other_are_reloaded_together(self):
+        def save(field):
+            events = {"ping": {field: "int"}}
+            self.write("s.json", {"machines": ["m.json", {"name": "c", "events": events, **counter(field)}],
+                                  "entities": [{"machine": "c"}]})
+            return {"events": events}
+
+        self.write("m.json", save("old"))
+        self.start("s.json")
+        self.wait_for("old 1")
+        other = save("new")
+        self.wait_for("The last good version runs on")
+        self.write("m.json", other)
+        self.wait_for("info   new")
+
     def test_a_killed_run_leaves_a_recording_that_plays(self):
         self.write("counter.json", counter("first"))
         process = self.start("counter.json", "--record", "run.replay")

@@ -8,8 +8,8 @@
 #include "cli/command.hpp"
 #include "cli/trace.hpp"
 #include "core/text.hpp"
+#include "kit/scenario/watch.hpp"
 #include "stance/recorder.hpp"
-#include "stance/watcher.hpp"
 
 namespace stance::cli {
 namespace {
@@ -29,7 +29,7 @@ class RealTime {
   RealTime(scenario::Runner& runner, Console& console, bool watches) : runner_(runner), console_(console) {
     interrupted = 0;
     if (watches) {
-      watcher_.emplace(runner.world());
+      watcher_.emplace(runner.world(), runner.scenario());
       earlier_handler_ = std::signal(SIGINT, note_interrupt);
       console_.print_error("Watching the definitions. Ctrl-C ends the run.\n");
     }
@@ -70,6 +70,11 @@ class RealTime {
     if (!news) {
       return;
     }
+    const std::string& keys = watcher_->not_taken();
+    if (std::exchange(not_taken_, keys) != keys && !keys.empty()) {
+      console_.print_error(core::printable(runner_.scenario().path) + ": the edit of " + keys +
+                           " needs a new run. This one reloads only the definitions in use.\n");
+    }
     if (!*news) {
       report(console_, news->error());
       console_.print_error("The last good version runs on.\n");
@@ -85,7 +90,8 @@ class RealTime {
 
   scenario::Runner& runner_;
   Console& console_;
-  std::optional<Watcher> watcher_;
+  std::optional<scenario::ScenarioWatch> watcher_;
+  std::string not_taken_;  ///< As last told.
   void (*earlier_handler_)(int) = nullptr;
   Clock::time_point due_ = Clock::now();
 };

@@ -1,15 +1,12 @@
 #include "inspector/play.hpp"
 
-#include <algorithm>
 #include <chrono>
-#include <iterator>
 #include <optional>
 #include <utility>
 
 #include "core/source.hpp"
 #include "kit/replay/replay.hpp"
-#include "snapshot/reload.hpp"
-#include "stance/watcher.hpp"
+#include "kit/scenario/watch.hpp"
 
 namespace stance::inspector {
 namespace {
@@ -43,9 +40,7 @@ class ScenarioPlay final : public Play {
       return runner.error();
     }
     runner_ = std::move(*runner);
-    watcher_.emplace(world(), WatchOptions{std::chrono::milliseconds(0)});
-    path_ = options.file;
-    latest_text_ = taken_text_ = text_in(first_files_);
+    watcher_.emplace(world(), runner_->scenario(), WatchOptions{std::chrono::milliseconds(0)});
     return {};
   }
 
@@ -60,9 +55,10 @@ class ScenarioPlay final : public Play {
 
   News poll(Reading& files) override {
     files_ = &files;
-    News news = poll_scenario();
+    News news;
     if (const auto reloaded = watcher_->poll()) {
-      news.has_acted = news.has_acted || *reloaded;
+      news.has_acted = static_cast<bool>(*reloaded);
+      is_scenario_edited_ = !runner_->scenario().lone_definition && text_in(files) != text_in(first_files_);
       news.has_other_problems = true;
     }
     files_ = &first_files_;
@@ -75,44 +71,22 @@ class ScenarioPlay final : public Play {
 
   Error file_problems() const override {
     Error all = watcher_->error();
-    for (const Error* const more : {&scenario_problems_, &stale_names_}) {
-      all.diagnostics.insert(all.diagnostics.end(), more->diagnostics.begin(), more->diagnostics.end());
-    }
+    all.diagnostics.insert(all.diagnostics.end(), stale_names_.diagnostics.begin(), stale_names_.diagnostics.end());
     return all;
   }
 
   Error failure() const override { return failure_; }
 
   std::string offer() const override {
-    return taken_text_ != text_in(first_files_) ? "The scenario has been edited since this run began."
-           : is_outdated_                       ? "The definitions have been edited since this run ended."
-                                                : "";
+    return is_scenario_edited_ ? "The scenario has been edited since this run began."
+           : is_outdated_      ? "The definitions have been edited since this run ended."
+                               : "";
   }
 
  private:
   std::string text_in(Reading& files) const {
-    const Result<std::string>& text = files.read(path_);
+    const Result<std::string>& text = files.read(runner_->scenario().path);
     return text ? *text : "";
-  }
-
-  /// Its steps hold for the whole run. The machines that are written inside it are reloaded like any others.
-  News poll_scenario() {
-    const std::string text = runner_->scenario().lone_definition ? taken_text_ : text_in(*files_);
-    if (std::exchange(latest_text_, text) != text || text == taken_text_) {
-      return {};
-    }
-    taken_text_ = text;
-    const auto read = scenario::read_file(path_, [this](const std::string& path) { return files_->read(path); });
-    scenario_problems_ = read ? all_errors(*read) : read.error();
-    std::vector<model::Origin> inside;
-    if (scenario_problems_.diagnostics.empty()) {
-      std::copy_if(read->machines.begin(), read->machines.end(), std::back_inserter(inside),
-                   [](const model::Origin& origin) { return origin.value != nullptr; });
-    }
-    if (!inside.empty()) {
-      scenario_problems_ = snapshot::reload(world(), inside).error();
-    }
-    return {!inside.empty() && scenario_problems_.diagnostics.empty(), true};
   }
 
   News news_of(const Result<>& result) {
@@ -140,13 +114,10 @@ class ScenarioPlay final : public Play {
   Reading& first_files_;
   Reading* files_;  ///< What the world's loader reads.
   std::unique_ptr<scenario::Runner> runner_;
-  std::optional<Watcher> watcher_;
+  std::optional<scenario::ScenarioWatch> watcher_;
   bool has_tick_limit_ = false;
-  std::string path_;
-  std::string latest_text_;  ///< Of the scenario, as last read, and as last read twice in a row.
-  std::string taken_text_;
+  bool is_scenario_edited_ = false;
   bool is_outdated_ = false;
-  Error scenario_problems_;
   Error stale_names_;  ///< In the scenario's invariants, after a reload.
   Error failure_;
 };
