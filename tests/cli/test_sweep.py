@@ -110,7 +110,8 @@ class Sweep(CommandTest):
     def test_a_run_without_a_value_is_counted_and_left_out(self):
         mortal = {**DIE, "states": {**DIE["states"], "low": {"enter": {"despawn": "self"}}}}
         self.write("s.json", game(machine=mortal))
-        call = ["s.json", "--seeds", 20, "--measure", "it.face", "--measure", "it.state", "--measure", "1e308 * (now + 9)"]
+        call = ["s.json", "--seeds", 20, "--measure", "it.face", "--measure", "it.state",
+                "--measure", "1e308 * (now + 9)"]
         face, state, huge = self.records("sweep", *call)[0]["measures"].values()
         self.assertEqual((face["no_value"], face["min"]), (state["counts"]["(removed)"], 4))
         self.assertEqual((huge["runs"], huge["no_value"]), (0, 20))
@@ -218,6 +219,14 @@ class Sweep(CommandTest):
         self.write("m.json", {"global": {"update": "alarms += 1"}})
         rows = self.rows("m.json", "--types", "types.json", "--seeds", 3, "--threads", 1, "--measure", "alarms")
         self.assertEqual([row[2] for row in rows[1:]], ["20"] * 3)
+
+    def test_a_stand_ins_answer_can_be_varied(self):
+        query = {"name": "distance_to", "parameters": ["string"], "result": "float"}
+        self.write("types.json", {"stance_types": 1, "types": [{"name": "Actor", "functions": [query]}]})
+        self.write("m.json", {"entity": "Actor"})
+        rows = self.rows("m.json", "--types", "types.json", "--seeds", 1, "--vary", "distance_to('a.b=c')=-1..0",
+                         "--measure", "distance_to('a.b=c') + distance_to('d')")
+        self.assertEqual(rows[1:], [["-1", "0", "true", "-1"], ["0", "0", "true", "0"]])
 
     def test_ticks_that_cut_the_steps_short_are_told(self):
         self.assertIn("ended 2 runs", self.stance("sweep", FIGHT, "--seeds", 2, "--ticks", 1).stderr)

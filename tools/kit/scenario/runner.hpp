@@ -38,6 +38,7 @@ struct RunOptions {
   std::vector<std::string> overrides = {};  ///< Each NAME=VALUE or ENTITY.NAME=VALUE.
   WorldOptions world = {};                  ///< Its loader reads the scenario too; its seed is ignored.
   std::string manifest = {};  ///< The file that the given types are from, if any. It overrules the scenario's.
+  std::vector<std::string> later_overrides = {};  ///< For `reset`. Stand-ins get room for the calls that they name.
 };
 
 /// Faults do not end a run: World::fault_count has them. A failed `expect` or invariant does, with the code

@@ -66,8 +66,10 @@ Result<std::unique_ptr<Runner>> Runner::open(const Registry& types, Scenario sce
   if (!chosen) {
     return chosen.error();
   }
+  std::vector<std::string> overrides = options.overrides;
+  overrides.insert(overrides.end(), options.later_overrides.begin(), options.later_overrides.end());
   // With errors it will not run, and may be past the limit on calls.
-  const auto answering = scenario.errors.empty() ? with_answers(*chosen, scenario, options.overrides) : *chosen;
+  const auto answering = scenario.errors.empty() ? with_answers(*chosen, scenario, overrides) : *chosen;
   std::unique_ptr<Runner> runner(new Runner(core::registry_of(answering), std::move(scenario), options));
   if (const Result<> prepared = runner->prepare(options.overrides, loader_of(options)); !prepared) {
     return prepared.error();

@@ -8,7 +8,7 @@
 #include <set>
 
 #include "core/text.hpp"
-#include "kit/scenario/scenario.hpp"
+#include "kit/scenario/calls.hpp"
 #include "kit/scenario/typed_value.hpp"
 
 namespace stance::sweep {
@@ -84,7 +84,7 @@ Result<> add_range(const Range& range, const std::string& text, Variation& varia
 }
 
 Result<Variation> parse_variation(const std::string& text) {
-  const std::size_t equals = text.find('=');
+  const std::size_t equals = scenario::find_equals(text);
   if (equals == std::string::npos || equals == 0) {
     return core::refusal(scenario::wrong_call_code, "--vary takes NAME=VALUES, not " + core::quote(text),
                          "write speed=1,2,5 or speed=1..9:2");

@@ -5,6 +5,8 @@
 #include <utility>
 
 #include "core/text.hpp"
+#include "kit/scenario/calls.hpp"
+#include "kit/scenario/typed_value.hpp"
 #include "model/name_lookup.hpp"
 #include "syntax/decode.hpp"
 #include "world/listing.hpp"
@@ -45,17 +47,17 @@ class FileCache {
 Error bad_variation(const Variation& variation, const std::string& subject, const Error& error) {
   const Diagnostic& cause = error.diagnostics.front();
   const std::string lead = "--set " + core::printable(variation.name) + ": ";
-  const bool may_be_range = cause.code != "unknown-name" && core::is_number(variation.type.kind) &&
-                            subject.find_first_of(":-.", variation.name.size()) != std::string::npos;
+  const bool may_be_range = core::is_number(variation.type.kind) && subject != variation.name &&
+                            !scenario::parse_number(subject.substr(variation.name.size() + 1));
   return bad_option(
       "--vary", subject, cause.message.substr(cause.message.starts_with(lead) ? lead.size() : 0),
       cause.help.empty() && may_be_range ? "a range is written as 1..9, or with a step as 1..9:2" : cause.help);
 }
 
-/// Of the first var, field or constant that the name stands for.
+/// Of the first var, field, constant or query that the name stands for.
 core::Type type_of_name(const std::string& target, const scenario::Runner& runner) {
   const model::Library& library = host::library_of(runner.world());
-  const std::size_t dot = target.rfind('.');
+  const std::size_t dot = scenario::find_dot(target);
   const std::string name = target.substr(dot + 1);
   const auto owner = dot != std::string::npos ? runner.find(target.substr(0, dot)) : std::nullopt;
   for (const auto& each : library.machines) {
@@ -66,6 +68,11 @@ core::Type type_of_name(const std::string& target, const scenario::Runner& runne
     const std::vector<scenario::Slot> slots = scenario::slots_of(library, machine);
     if (const scenario::Slot* const slot = core::find_named(slots, name)) {
       return slot->type;
+    }
+    for (const core::Function* const query : scenario::answerable_queries(library, machine)) {
+      if (query->name == scenario::query_of(name)) {
+        return query->result;
+      }
     }
   }
   const core::Property* const global = core::find_named(library.types->properties, name);
@@ -81,6 +88,7 @@ Result<std::unique_ptr<Sweep>> Sweep::open(const Registry& types, Request reques
   }
   const auto files = std::make_shared<FileCache>(request.run.world.loader);
   request.run.world.loader = [files](const std::string& path) { return files->read(path); };
+  request.run.later_overrides = plan->settings(0);
   auto original = scenario::Runner::open(types, request.path, request.run);
   if (!original) {
     return original.error();
