@@ -89,6 +89,13 @@ TEST_CASE("colours tell the kinds of names, and leave plain text alone") {
   CHECK(found == R"(let:k b:p =:. in:f (:. s:s ):. &&:. v:v ==:. x:m {:k abs:f (:. \u006b:v! ):. +:. 2:n }:k )");
 }
 
+TEST_CASE("what must stay reachable is coloured as an expression") {
+  Desk desk(R"({"vars": {"gold": 0}, "always_reachable": ["gold > 7"]})");
+  const auto tokens = assist::colours(desk.project, desk.path);
+  REQUIRE_FALSE(tokens.empty());
+  CHECK(desk.text_in(tokens.back().range) == "7");
+}
+
 TEST_CASE("a suggestion replaces only what is wrong") {
   CHECK(fixed(R"({"vars": {"gold": 0}, "global": {"enter": "go‸dl += 1"}})").at("Change to 'gold'") ==
         R"({"vars": {"gold": 0}, "global": {"enter": "gold += 1"}})");

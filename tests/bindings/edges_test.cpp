@@ -329,6 +329,14 @@ TEST_CASE("a wrong registration says what is wrong") {
   CHECK(says(with_parameters("list<list<int>>"), "cannot hold lists"));
   CHECK(says(with_parameters("int,int,int,int,int,int,int,int,int,int,int,int,int,int,int,int,int"), "at most 16"));
 
+  const auto with_flags = [&](const char* result, std::uint32_t flags) {
+    const stance_function function{sizeof(function), "g", nullptr, result, do_nothing, nullptr, flags};
+    return stance_add_function(c.types, "T", &function);
+  };
+  CHECK(says(with_flags("int", STANCE_COSMETIC), "flags"));
+  CHECK(says(with_flags(nullptr, STANCE_COSMETIC | STANCE_SENDS), "leave out STANCE_COSMETIC or STANCE_SENDS"));
+  CHECK(with_flags(nullptr, STANCE_COSMETIC | STANCE_DEFERRED) == STANCE_OK);
+
   auto type = sized<stance_type>();
   type.name = type.base = "Own";
   CHECK(says(stance_add_type(c.types, &type), "not a type that has been added"));

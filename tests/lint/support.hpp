@@ -44,6 +44,8 @@ inline stance::lint::LintSubject load(const std::vector<stance::model::Origin>& 
       .field<&Probe::heat>("heat")
       .field<&Probe::side>("side")
       .query("sees", [](const Probe& probe) { return probe.heat > 0; })
+      .action(
+          "flash", [](Probe& /*probe*/) {}, stance::cosmetic)
       .action("shoot", [](Probe& probe) { --probe.ammo; });
   types.add<Scout>("Scout").field<&Scout::x>("x").task("walk_to", [](Scout& scout, double goal) {
     scout.x = goal;

@@ -41,4 +41,25 @@ TEST_CASE("a manifest tells which actions are deferred, and refuses a query that
     "types": [{"name": "T", "functions": [{"name": "f", "result": "int", "deferred": true}]}]})")) == "bad-value");
 }
 
+TEST_CASE("a manifest tells which actions are cosmetic, and refuses a query or a task that is") {
+  Registry types;
+  types
+      .action(
+          "beep", [] {}, cosmetic)
+      .action("save", [] {});
+  const auto read = [](const std::string& text) {
+    return manifest::read_manifest((*syntax::parse_json(text, "types.json"))->root);
+  };
+  const std::string text = *record::write_manifest(core::freeze(types));
+  CHECK(text.find(R"({"name": "save", "parameters": []})") != std::string::npos);
+  const auto stand_ins = *read(text);
+  CHECK(stand_ins->functions[0].cosmetic);
+  CHECK_FALSE(stand_ins->functions[1].cosmetic);
+  for (const char* kind : {R"("result": "int")", R"("task": true)"}) {
+    CHECK(
+        codes_of(read(R"({"stance_types": 1, "types": [{"name": "T", "functions": [{"name": "f", "cosmetic": true, )" +
+                      std::string(kind) + "}]}]}")) == "bad-value");
+  }
+}
+
 }  // namespace stance::model::testing

@@ -113,6 +113,55 @@ TEST_CASE("functions and properties leave an invariant unknown at best") {
   CHECK_FALSE(broken.run.is_shortest);
 }
 
+TEST_CASE("a cosmetic action is not called and hides nothing, and its arguments matter only if they can fault") {
+  struct Heavy : Tank {};
+  int calls = 0;
+  stance::Registry types;
+  types.action("beep", [&](double /*pitch*/) { ++calls; }, {.deferred = true, .cosmetic = true});
+  types.action("save", [] {}).query("hour", [] { return 1; });
+  types.add<Tank>("Tank").action(
+      "flash", [&](Tank& /*tank*/, stance::Context& /*context*/, int /*times*/) { ++calls; }, stance::cosmetic);
+  types.add<Heavy, Tank>("Heavy");
+  const auto search = [&](const std::string& calling) {
+    const std::string text = R"x({"entity": "Heavy", "vars": {"n": 0, "score": 0}, "invariants": ["n < 3"],
+      "always_reachable": ["n == 0"], "global": {"update": ["n = (n + 1) % 3", "score += 1", )x" +
+                             calling + "]}}";
+    return *stance::verify::verify(
+        types, "tank.json", {.loader = [&](const std::string& /*path*/) { return stance::Result<std::string>(text); }});
+  };
+  const auto found = search(R"x("beep(score)", {"if": "score > n", "then": "flash(random_int(0, 1000000000))"})x");
+  CHECK(found.invariants.at(0).verdict == Verdict::proved);
+  CHECK(found.always_reachable.at(0).verdict == Verdict::proved);
+  CHECK(found.reached.situations == 5);
+  CHECK(search(R"x("flash(6 % (2 - n))")x").faults.at(0).run.ticks == 2);
+  CHECK(calls == 0);
+
+  const auto hidden = search(R"x("beep(1)", "save()")x");
+  CHECK(hidden.always_reachable.at(0).verdict == Verdict::unknown);
+  CHECK(hidden.is_blind_spot_an_action);
+  const auto asked = search(R"x("beep(hour())", "save()")x");
+  CHECK(asked.invariants.at(0).verdict == Verdict::unknown);
+  CHECK_FALSE(asked.is_blind_spot_an_action);
+}
+
+TEST_CASE("only an action can be cosmetic") {
+  stance::Registry types;
+  types.property(
+      "hour", [] { return 1; }, stance::cosmetic);
+  types.add<Tank>("Tank")
+      .query(
+          "is_full", [] { return true; }, stance::cosmetic)
+      .task(
+          "drain", [] { return stance::TaskStatus::success; }, stance::cosmetic);
+  const auto refused = stance::World(types).load_text("{}");
+  REQUIRE_FALSE(refused);
+  REQUIRE(refused.error().diagnostics.size() == 3);
+  for (const stance::Diagnostic& each : refused.error().diagnostics) {
+    CHECK(each.message.ends_with("cannot be cosmetic"));
+    CHECK(each.help.starts_with("only an action can be"));
+  }
+}
+
 TEST_CASE("an inherited field is one value, and an object's class or the registry's property leaves nothing proved") {
   struct Heavy : Tank {};
   stance::Registry types;

@@ -17,3 +17,16 @@ TEST_CASE("a keyed type's fields are explored, and its entities are all destroye
   CHECK(verify_unit(R"x("heal(0)")x", "health > 0").verdict == stance::verify::Verdict::unknown);
   CHECK(ecs.healths.size() == 0);
 }
+
+TEST_CASE("a keyed type's action can be cosmetic") {
+  int calls = 0;
+  stance::Registry types;
+  types.add_keyed<keyed_game::Id>("Unit")
+      .spawnable([] { return keyed_game::Id{1}; }, [](keyed_game::Id /*id*/) {})
+      .action(
+          "flash", [&](keyed_game::Id /*id*/) { ++calls; }, stance::cosmetic);
+  const std::string text = R"x({"entity": "Unit", "invariants": ["true"], "global": {"update": "flash()"}})x";
+  const auto loader = [&](const std::string& /*path*/) { return stance::Result<std::string>(text); };
+  CHECK(stance::verify::verify(types, "unit.json", {.loader = loader})->is_exhaustive());
+  CHECK(calls == 0);
+}

@@ -188,12 +188,12 @@ std::unique_ptr<scenario::Runner> open_text(const std::string& text, std::uint64
   return *scenario::Runner::open({}, "it.json", {.seed = seed, .world = {.loader = small_files(text)}});
 }
 
-void check_counterexample(const verify::InvariantResult& result) {
+void check_counterexample(const verify::ConditionResult& result) {
   const auto runner = open_text(result.run.files.front().text, 0);
   const Result<> played = runner->run();
   REQUIRE_FALSE(played);
   CHECK(played.error().diagnostics.front().code == "broken-invariant");
-  CHECK(played.error().diagnostics.front().message.find(result.invariant.text) != std::string::npos);
+  CHECK(played.error().diagnostics.front().message.find(result.condition.text) != std::string::npos);
   CHECK(runner->ticks_taken() == result.run.ticks);
 }
 
@@ -214,10 +214,10 @@ void check_against_a_run(const std::string& text, const verify::Findings& findin
     }
     REQUIRE(world.tick(runner->scenario().dt));
     for (std::size_t index = 0; index < findings.invariants.size(); ++index) {
-      const verify::InvariantResult& result = findings.invariants[index];
+      const verify::ConditionResult& result = findings.invariants[index];
       const bool is_safe = result.verdict == verify::Verdict::proved || tick < result.run.ticks;
       if (is_safe && !inspection::evaluate(world, runner->invariants()[index])->as_bool()) {
-        FAIL("a run breaks " << result.invariant.text << " at tick " << tick);
+        FAIL("a run breaks " << result.condition.text << " at tick " << tick);
       }
     }
   }
@@ -300,7 +300,7 @@ TEST_CASE("no run breaks what is proved, or sooner than a counterexample, and ea
     INFO("seed " << seed << ": " << text);
     const verify::Findings findings =
         *verify::verify({}, "it.json", {.budget = {.situations = 1500, .seconds = {}}, .loader = small_files(text)});
-    for (const verify::InvariantResult& result : findings.invariants) {
+    for (const verify::ConditionResult& result : findings.invariants) {
       ++verdicts[result.verdict];
       if (result.verdict == verify::Verdict::violated) {
         check_counterexample(result);

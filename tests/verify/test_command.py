@@ -14,6 +14,12 @@ COUNTER = {"name": "m", "vars": {"n": 0, "score": 0}, "invariants": ["n != -1"],
 
 class Verify(CommandTest):
     def check_replay(self, found):
+        if found["kind"] == "always-reachable":
+            self.stance("run", found["scenario"])
+            again = self.records("verify", found["scenario"], "--situations", 30000, status=1, kind=found["kind"])
+            self.assertIn((found["condition"], found["ticks"]),
+                          [(each["condition"], each.get("ticks")) for each in again])
+            return
         played = self.records("run", found["scenario"], "--quiet", status=1)
         if found["kind"] == "fault":
             faults = [(each["tick"], each["message"]) for each in played if each["kind"] == "fault"]
@@ -26,7 +32,7 @@ class Verify(CommandTest):
     def check(self, path, wanted):
         status = int(set(wanted) != {"proved"})
         found = self.records("verify", path, "--out", "a/b", "--situations", 30000, status=status)
-        results = [each for each in found if each["kind"] in ("invariant", "fault")]
+        results = [each for each in found if each["kind"] in ("invariant", "always-reachable", "fault")]
         self.assertEqual([f"{each.get('result', 'fault')} {each.get('ticks', '')}".strip() for each in results], wanted)
         for each in results:
             if "ticks" in each:
@@ -41,7 +47,7 @@ class Verify(CommandTest):
 
     def test_shipped_scenarios(self):
         self.check(DEFINITIONS / "miner_debt.json", ["violated 3"])
-        self.check(DEFINITIONS / "star_game" / "rules.json", ["proved"] * 6)
+        self.check(DEFINITIONS / "star_game" / "rules.json", ["proved"] * 7)
 
     def test_a_counterexample_leaves_out_the_invariants_that_break_before_it(self):
         self.write("base.json", COUNTER)
@@ -60,6 +66,34 @@ class Verify(CommandTest):
         for part in ("send go to ann", "out #1 on go if !taken", "ann.in(door) (true)", "bob in door: other = ann"):
             self.assertIn(part, text)
         self.stance("run", "counterexamples/doorway-1.json", status=1)
+
+    def test_story_of_a_dead_end(self):
+        self.write("base.json", {"vars": {"n": 0}, "always_reachable": ["n == 2"],
+                                 "global": {"update": "n = min(n + 1, 2)"}})
+        self.write("m.json", {"extends": "base.json", "always_reachable": ["$inherited", "n < 2"]})
+        text = self.stance("verify", "m.json", status=1).stdout
+        for part in ("proved    always reachable: n == 2  (base.json:", "violated  always reachable: n < 2",
+                     "The shortest run into a dead end takes 2 ticks.", "n (2) < 2", "nothing can make it true for m#1",
+                     "No inputs were tried", "stance run counterexamples/m-dead-end-2.json"):
+            self.assertIn(part, text)
+        self.assertEqual(self.records("verify", "m.json", status=1)[1]["entity"], "m#1")
+
+    def test_rename_reaches_what_must_stay_reachable(self):
+        self.write("m.json", {"always_reachable": ["in(a)"], "initial": "a", "states": {"a": {}}})
+        self.write("s.json", {"machines": ["m.json"], "entities": [{"machine": "m", "name": "it"}],
+                              "always_reachable": ["it.in(a)"]})
+        self.stance("rename", "m.json", "a", "idle")
+        found = self.records("verify", "s.json", kind="always-reachable")
+        self.assertEqual([each["condition"] for each in found], ["in(idle)", "it.in(idle)"])
+
+    def test_a_manifest_says_which_actions_are_cosmetic(self):
+        self.write("m.json", {"invariants": ["true"], "always_reachable": ["true"], "global": {"update": "beep()"}})
+        self.write("t.json", {"stance_types": 1, "functions": [{"name": "beep"}]})
+        text = self.stance("verify", "m.json", "--types", "t.json", status=1).stdout
+        self.assertEqual(text.count("unknown "), 2)
+        self.assertIn("register it with stance::cosmetic", text)
+        self.write("t.json", {"stance_types": 1, "functions": [{"name": "beep", "cosmetic": True}]})
+        self.stance("verify", "m.json", "--types", "t.json")
 
     def test_json_writes_no_file_unless_asked(self):
         self.records("verify", CASES / "doorway.json", status=1)

@@ -130,8 +130,10 @@ TEST_CASE("computed values are opened, also another entity's, and a negated valu
 TEST_CASE("asking calls no action and writes no field, and says what it has left out") {
   stance::Registry types;
   types.add<Turret>("Turret").field<&Turret::ammo>("ammo").action("shoot", [](Turret& turret) { ++turret.shots; });
+  types.action(
+      "beep", [] { FAIL("it was called"); }, stance::cosmetic);
   Asked asked(R"json({"entity": "Turret",
-    "global": {"update": ["ammo += 500", "shoot()"], "transitions": [{"if": "ammo == 127"}]}})json",
+    "global": {"update": ["ammo += 500", "beep()", "shoot()"], "transitions": [{"if": "ammo == 127"}]}})json",
               types);
   const stance::why::Finding found = asked.verdict(0).findings.at(0);
   CHECK(found.fate == stance::why::Fate::taken);

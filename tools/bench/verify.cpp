@@ -12,8 +12,9 @@
 namespace {
 
 /// Three dials, each turned by an input, with a timer's lamp and a score that nothing reads.
-std::string dials_scenario(int first_dial) {
-  return R"({"dt": 0.5, "entities": [{"machine": "safe", "name": "safe"}],
+std::string dials_scenario(int first_dial, bool seeks_dead_ends) {
+  return std::string(seeks_dead_ends ? R"({"always_reachable": ["safe.x + safe.y + safe.z == 0"], )" : "{") +
+         R"("dt": 0.5, "entities": [{"machine": "safe", "name": "safe"}],
     "inputs": [{"send": "a", "to": "safe"}, {"send": "b", "to": "safe"}, {"send": "c", "to": "safe"}],
     "machines": [{
       "name": "safe", "vars": {"x": 0, "y": 0, "z": 0, "score": 0}, "events": {"a": {}, "b": {}, "c": {}},
@@ -32,10 +33,10 @@ struct Measure {
   stance::verify::Progress reached;
 };
 
-Measure measure(int situations) {
+Measure measure(int situations, bool seeks_dead_ends) {
   constexpr int for_each_step_of_the_first_dial = 50 * 50 * 4;
   constexpr int before_the_first_tick = 2;
-  const std::string text = dials_scenario(situations / for_each_step_of_the_first_dial);
+  const std::string text = dials_scenario(situations / for_each_step_of_the_first_dial, seeks_dead_ends);
   stance::verify::Options options;
   options.budget.seconds.reset();
   options.loader = [&text](const std::string& /*path*/) -> stance::Result<std::string> { return text; };
@@ -43,6 +44,7 @@ Measure measure(int situations) {
   const stance::verify::Findings findings = *stance::verify::verify({}, "dials.json", options);
   const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - began;
   if (findings.invariants.front().verdict != stance::verify::Verdict::proved ||
+      (seeks_dead_ends && findings.always_reachable.at(0).verdict != stance::verify::Verdict::proved) ||
       findings.reached.situations != static_cast<std::uint64_t>(situations) + before_the_first_tick) {
     throw std::runtime_error(
         fmt::format("expected a proof in {} situations, and got {}", situations, findings.reached.situations));
@@ -62,14 +64,12 @@ void print(const Measure& one) {
              static_cast<double>(one.reached.bytes) / situations);
 }
 
-}  // namespace
-
-int main() {
+void compare_sizes(bool seeks_dead_ends) {
   std::vector<Measure> smalls;
   std::vector<Measure> larges;
   for (int round = 0; round < 3; ++round) {
-    smalls.push_back(measure(100'000));
-    larges.push_back(measure(1'000'000));
+    smalls.push_back(measure(100'000, seeks_dead_ends));
+    larges.push_back(measure(1'000'000, seeks_dead_ends));
   }
   const Measure small = median(smalls);
   const Measure large = median(larges);
@@ -78,4 +78,13 @@ int main() {
   fmt::print("ten times the situations: {:.1f} times the time, {:.1f} times the memory\n",
              large.seconds / small.seconds,
              static_cast<double>(large.reached.bytes) / static_cast<double>(small.reached.bytes));
+}
+
+}  // namespace
+
+int main() {
+  fmt::print("An invariant:\n");
+  compare_sizes(false);
+  fmt::print("With a condition that is always reachable:\n");
+  compare_sizes(true);
 }

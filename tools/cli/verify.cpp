@@ -15,7 +15,7 @@ namespace {
 class VerifyCommand final : public Command {
  public:
   VerifyCommand()
-      : Command("verify", "Prove each invariant for every run, or find the shortest run that breaks it",
+      : Command("verify", "Prove invariants and the absence of dead ends, or find the shortest run that fails",
                 "  stance verify definitions/star_game/rules.json\n"
                 "  stance verify definitions/miner_debt.json\n"
                 "  stance verify definitions/star_game/rules.json --dt 0.1 --situations 20000000") {
@@ -43,8 +43,10 @@ class VerifyCommand final : public Command {
     (json_ ? print_findings_as_json : print_findings)(*findings, save, console);
     report(console, unwritten);
 
-    const bool all_proved = std::all_of(findings->invariants.begin(), findings->invariants.end(),
-                                        [](const auto& result) { return result.verdict == verify::Verdict::proved; });
+    const auto is_proved = [](const auto& result) { return result.verdict == verify::Verdict::proved; };
+    const bool all_proved =
+        std::all_of(findings->invariants.begin(), findings->invariants.end(), is_proved) &&
+        std::all_of(findings->always_reachable.begin(), findings->always_reachable.end(), is_proved);
     return all_proved && findings->faults.empty() && findings->is_exhaustive() ? Status::ok : Status::failed;
   }
 

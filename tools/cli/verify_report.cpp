@@ -85,9 +85,12 @@ void print_story(Console& console, const verify::Counterexample& run) {
   }
 }
 
-void print_run(Console& console, const verify::Counterexample& run, const std::string& path) {
-  console.print(run.is_shortest ? "  The shortest run takes " + counted(run.ticks, "tick") + ".\n"
-                                : "  This run takes " + counted(run.ticks, "tick") + "; there may be a shorter one.\n");
+/// `dead_end` is empty, or the lines that tell of the one in which the run ends.
+void print_run(Console& console, const verify::Counterexample& run, const std::string& path,
+               const std::string& dead_end = {}) {
+  const std::string takes = (dead_end.empty() ? " takes " : " into a dead end takes ") + counted(run.ticks, "tick");
+  console.print(run.is_shortest ? "  The shortest run" + takes + ".\n"
+                                : "  This run" + takes + "; there may be a shorter one.\n");
   print_story(console, run);
   console.print("  At its end:\n");
   if (!run.reading.empty()) {
@@ -96,16 +99,39 @@ void print_run(Console& console, const verify::Counterexample& run, const std::s
   for (const std::string& line : run.ending) {
     console.print("    " + core::printable(line) + "\n");
   }
-  console.print(path.empty() ? "\n" : "  To play it: stance run " + shell_argument(path) + "\n\n");
+  console.print(dead_end + (path.empty() ? "\n" : "  To play it: stance run " + shell_argument(path) + "\n\n"));
+}
+
+std::string tell_dead_end(const verify::Findings& findings, const verify::Counterexample& run) {
+  return "  From there on, nothing can make it true" +
+         (run.stuck_entity.empty() ? "" : " for " + core::printable(run.stuck_entity)) + ".\n" +
+         (findings.has_inputs ? ""
+                              : "  No inputs were tried. If the game sends events or sets values, list them in a "
+                                "scenario's \"inputs\".\n");
+}
+
+/// `lead` stands before the condition. `dead_end` is as for print_run.
+void print_result(Console& console, const verify::ConditionResult& result, const SaveRun& save,
+                  const std::string& lead = {}, const std::string& dead_end = {}) {
+  print_heading(console, label_of(result.verdict),
+                {lead + result.condition.text, result.condition.file, result.condition.line});
+  if (result.verdict == verify::Verdict::violated) {
+    print_run(console, result.run, save(result.run), dead_end);
+  } else if (result.has_no_entity) {
+    console.print("  Its machine had no entity in any run that was tried.\n");
+  }
 }
 
 void print_summary(Console& console, const verify::Findings& findings) {
-  if (findings.invariants.empty()) {
+  if (findings.invariants.empty() && findings.always_reachable.empty()) {
     console.print("There are no invariants, so the search looked only for faults and for what is never reached.\n");
   }
-  console.print("The search " + std::string(words_for(findings.ending).text) + ": " +
-                counted(findings.reached.situations, "situation") + ", " + counted(findings.reached.depth, "tick") +
-                " deep.\n");
+  const bool met_dead_ends =
+      findings.ending == verify::Ending::all_violated && !findings.always_reachable.empty() && !findings.blind_spot;
+  console.print("The search " +
+                std::string(met_dead_ends ? "ended with every condition violated" : words_for(findings.ending).text) +
+                ": " + counted(findings.reached.situations, "situation") + ", " +
+                counted(findings.reached.depth, "tick") + " deep.\n");
   if (!findings.growing.empty()) {
     console.print("These kept growing:\n");
   }
@@ -115,6 +141,11 @@ void print_summary(Console& console, const verify::Findings& findings) {
   if (findings.blind_spot) {
     console.print("Nothing can be proved, since the search cannot try all that " + findings.blind_spot->text +
                   " may do (" + place_of_remark(*findings.blind_spot) + ").\n");
+  }
+  if (findings.is_blind_spot_an_action) {
+    console.print(
+        "If that action changes nothing that definitions read, as with a sound, register it with "
+        "stance::cosmetic (in a manifest, \"cosmetic\": true).\n");
   }
 }
 
@@ -133,16 +164,29 @@ void add_run(syntax::JsonWriter& json, const verify::Counterexample& run, const 
   }
 }
 
+syntax::JsonWriter begin_result(std::string_view kind, std::string_view key, const verify::ConditionResult& result,
+                                const SaveRun& save) {
+  syntax::JsonWriter json = begin_finding(kind, key, result.condition);
+  json.member("result", label_of(result.verdict).name);
+  if (result.verdict == verify::Verdict::violated) {
+    add_run(json, result.run, save(result.run));
+  } else if (result.has_no_entity) {
+    json.member("cause", "no-entity");
+  }
+  if (!result.run.stuck_entity.empty()) {
+    json.member("entity", result.run.stuck_entity);
+  }
+  return json;
+}
+
 }  // namespace
 
 void print_findings(const verify::Findings& findings, const SaveRun& save, Console& console) {
-  for (const verify::InvariantResult& result : findings.invariants) {
-    print_heading(console, label_of(result.verdict), result.invariant);
-    if (result.verdict == verify::Verdict::violated) {
-      print_run(console, result.run, save(result.run));
-    } else if (result.has_no_entity) {
-      console.print("  Its machine had no entity in any run that was tried.\n");
-    }
+  for (const verify::ConditionResult& result : findings.invariants) {
+    print_result(console, result, save);
+  }
+  for (const verify::ConditionResult& result : findings.always_reachable) {
+    print_result(console, result, save, "always reachable: ", tell_dead_end(findings, result.run));
   }
   for (const verify::FaultResult& found : findings.faults) {
     print_heading(console, {"fault", Colour::red}, found.fault);
@@ -159,15 +203,11 @@ void print_findings(const verify::Findings& findings, const SaveRun& save, Conso
 
 void print_findings_as_json(const verify::Findings& findings, const SaveRun& save, Console& console) {
   const auto print = [&](syntax::JsonWriter json) { console.print(json.end().take() + "\n"); };
-  for (const verify::InvariantResult& result : findings.invariants) {
-    syntax::JsonWriter json = begin_finding("invariant", "invariant", result.invariant);
-    json.member("result", label_of(result.verdict).name);
-    if (result.verdict == verify::Verdict::violated) {
-      add_run(json, result.run, save(result.run));
-    } else if (result.has_no_entity) {
-      json.member("cause", "no-entity");
-    }
-    print(json);
+  for (const verify::ConditionResult& result : findings.invariants) {
+    print(begin_result("invariant", "invariant", result, save));
+  }
+  for (const verify::ConditionResult& result : findings.always_reachable) {
+    print(begin_result("always-reachable", "condition", result, save));
   }
   for (const verify::FaultResult& found : findings.faults) {
     syntax::JsonWriter json = begin_finding("fault", "message", found.fault);

@@ -30,6 +30,11 @@ namespace Stance
         /// <summary>An action that can wait until the tick's phase ends, such as a sound.</summary>
         public bool Deferred { get; set; }
 
+        /// <summary>
+        /// An action that changes nothing that definitions read, and sends no event. `stance verify` sees past it.
+        /// </summary>
+        public bool Cosmetic { get; set; }
+
         /// <summary>A field or a property that is never set through Stance, and so not by a restore either.</summary>
         public bool ReadOnly { get; set; }
 
@@ -42,6 +47,7 @@ namespace Stance
         internal bool? LocalIfSaid { get; private set; }
     }
 
-    /// <summary>What Expose's Local and Deferred say, for a lambda.</summary>
-    public enum Promise { None = 0, Local = 1, Deferred = 2 }
+    /// <summary>What Expose's Local, Deferred and Cosmetic say, for a lambda. Join two with `|`.</summary>
+    [Flags]
+    public enum Promise { None = 0, Local = 1, Deferred = 2, Cosmetic = 128 }
 }

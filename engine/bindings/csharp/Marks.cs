@@ -69,11 +69,11 @@ namespace Stance
             Flags flags = mark.Deferred ? Flags.Deferred : mark.LocalIfSaid ?? isClassLocal ? Flags.Local : 0;
             if (member is MethodInfo method)
             {
-                return FunctionOf(method, mark, flags);
+                return FunctionOf(method, mark, mark.Cosmetic ? flags | Flags.Cosmetic : flags);
             }
-            if (mark.Deferred || mark.Cancel != null)
+            if (mark.Deferred || mark.Cosmetic || mark.Cancel != null)
             {
-                throw new ArgumentException("Only a method can be Deferred, or have a Cancel.");
+                throw new ArgumentException("Only a method can be Deferred or Cosmetic, or have a Cancel.");
             }
             if (member is FieldInfo field)
             {

@@ -8,7 +8,10 @@ namespace Stance
     internal enum Status { Ok, BadArgument, BadHandle, Refused, Failed }
 
     [Flags]
-    internal enum Flags : uint { Local = 1, Deferred = 2, Sends = 4, Reports = 8, Stored = 16, Unsigned = 32 }
+    internal enum Flags : uint
+    {
+        Local = 1, Deferred = 2, Sends = 4, Reports = 8, Stored = 16, Unsigned = 32, Cosmetic = 128,
+    }
 
     /// <summary>
     /// A stance_value. As one <i>word</i>, a bool, a number or a ref is its bits, and any other value its address.

@@ -38,9 +38,11 @@ namespace Stance
         public static Member Property(Flags flags, Part getter, Part? setter) =>
             new Member(Shape.Property, flags | getter.Result!.Flags, getter, setter);
 
-        // A query's Context only reads.
-        public static Member Function(Flags flags, Part call) =>
-            new Member(Shape.Function, flags | (call.Flags & (call.Result != null ? ~Flags.Sends : ~(Flags)0)), call);
+        public static Member Function(Flags flags, Part call)
+        {
+            bool onlyReads = call.Result != null || (flags & Flags.Cosmetic) != 0; // Its Context.
+            return new Member(Shape.Function, flags | (onlyReads ? call.Flags & ~Flags.Sends : call.Flags), call);
+        }
 
         /// <summary>One that takes the handle starts the task. Any other is stepped.</summary>
         public static Member Task(Flags flags, Part call, Part? cancel) => (call.Flags & Flags.Reports) != 0

@@ -193,6 +193,17 @@ public static class MemberTests
         Throws<InvalidOperationException>(() => risky.Action("late", each => { }));
     }
 
+    public static void VerifySeesPastACosmeticAction()
+    {
+        var types = new Registry().Action("beep", () => { }, Promise.Deferred | Promise.Cosmetic);
+        types.Add<Sparkler>();
+        Says(types.Manifest(), "\"deferred\": true, \"cosmetic\": true");
+        using var folder = new Folder();
+        string machine = folder.Write(
+            "m.json", """{"entity": "Sparkler", "global": {"update": ["beep()", "flash()"]}}""");
+        Equal(RunStance("verify", "--types", folder.Write("types.json", types.Manifest()), machine).Status, 0);
+    }
+
     public static void TheCommandLintsAndReplaysByTheManifest()
     {
         var types = new Registry();
@@ -298,6 +309,13 @@ public static class MemberTests
         public void WalkTo(int goal, TaskHandle handle) => (Goal, Handle) = (goal, handle);
 
         private void Stop() => Stops++;
+    }
+
+    public class Sparkler
+    {
+        public double Lit;
+
+        [Expose(Cosmetic = true)] public void Flash(Context context) => Lit += context.Dt;
     }
 
     public class WithDate

@@ -60,6 +60,7 @@ void for_each_subject_of_a_finding(const model::Machine& machine, Visit visit) {
   visit_all(machine.functions);
   visit_all(machine.actions);
   visit_all(machine.events);
+  visit_all(machine.always_reachable);
   for (const model::State& state : machine.states) {
     const bool is_its_action = !state.enter.empty() && state.enter.front().where.source == state.where.source &&
                                state.enter.front().where.offset == state.where.offset;

@@ -81,8 +81,9 @@ class Narrator final : private Witness {
   void await_fault(core::Location where) { awaited_ = where; }
   const std::optional<std::string>& fault() const { return fault_; }
 
-  /// Stops early if the invariant `goal` breaks or the fault comes, as they can where C++ hides something.
-  bool play(const Moves& moves, std::optional<std::size_t> goal) {
+  /// Stops early if the invariant breaks or the fault comes, as they can where C++ hides something. False if the run
+  /// cannot be played, or what is waited for does not happen.
+  bool play(const Moves& moves, std::optional<std::size_t> invariant) {
     for (const std::string_view move : moves) {
       ByteReader reader(move.data());
       const std::uint32_t input = reader.take_index();
@@ -93,19 +94,22 @@ class Narrator final : private Witness {
       } else if (!play_tick(input)) {
         return false;
       }
-      if (goal ? broken_[*goal] : fault_.has_value()) {
+      if (invariant ? broken_[*invariant] : fault_.has_value()) {
         return true;
       }
     }
-    return false;
+    return !invariant && !awaited_;
   }
 
+  /// So that `verify` finds the same dead end in the counterexample, and the inspector offers the inputs.
+  void keep_goals() { script_.keep_goals(); }
+
   /// `first` leads the entities at the end. `outcome` is what the run does.
-  Counterexample finish(std::optional<std::size_t> goal, Entity first, const std::string& outcome,
+  Counterexample finish(std::optional<std::size_t> invariant, Entity first, const std::string& outcome,
                         const Destination& to) {
     constexpr std::size_t most_told = 10;
     const World& world = subject_.world();
-    run_.is_shortest = !subject_.relevance().blind_spot || run_.ticks <= (goal ? 1U : 0U);
+    run_.is_shortest = !subject_.relevance().blind_spot || run_.ticks <= (invariant ? 1U : 0U);
     run_.story.insert(run_.story.end(), closing_.begin(), closing_.end());
     if (first) {
       run_.ending.push_back(tell_entity(world, first));
@@ -117,8 +121,8 @@ class Narrator final : private Witness {
         }
       }
     }
-    if (goal) {
-      broken_[*goal] = false;
+    if (invariant) {
+      broken_[*invariant] = false;
     }
     run_.files = script_.write(subject_, broken_, std::string(scenario::counterexample_note) + outcome, to);
     return std::move(run_);
@@ -203,6 +207,35 @@ std::optional<Counterexample> confirm_breach(Subject& fresh, const Moves& moves,
   Counterexample run = narrator.finish(invariant, entity, "breaks: " + broken.condition->text, to);
   run.reading = inspection::annotate(fresh.world(), *broken.condition, entity);
   return run;
+}
+
+std::optional<Counterexample> confirm_dead_end(Subject& fresh, const DeadEndRun& run, std::size_t goal,
+                                               const Destination& to) {
+  Narrator narrator(fresh);
+  if (!narrator.play(run.moves, std::nullopt)) {
+    return std::nullopt;
+  }
+  const Subject::Goal& lost = fresh.goals()[goal];
+  runtime::Row stuck;
+  if (lost.machine != model::no_index) {
+    std::uint32_t place = 0;
+    fresh.host().engine.pools[lost.machine]->for_each(
+        [&](runtime::Row row) { stuck = place++ == run.place ? row : stuck; });
+    if (!stuck) {
+      return std::nullopt;
+    }
+  }
+  if (fresh.is_met(lost, stuck)) {
+    return std::nullopt;
+  }
+  const Entity entity = stuck ? fresh.host().entity_of(stuck) : Entity{};
+  narrator.keep_goals();
+  Counterexample told =
+      narrator.finish(std::nullopt, entity, "ends where this can never be true again: " + lost.condition->text, to);
+  told.is_shortest = run.is_shortest;
+  told.reading = inspection::annotate(fresh.world(), *lost.condition, entity);
+  told.stuck_entity = stuck ? fresh.world().name(entity) : "";
+  return told;
 }
 
 std::optional<FaultResult> confirm_fault(Subject& fresh, const Moves& moves, core::Location where,

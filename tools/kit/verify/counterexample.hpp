@@ -13,6 +13,13 @@ namespace stance::verify {
 /// A run: the move that starts the entities, and then one for each tick. A move is an input and a Choices sequence.
 using Moves = std::vector<std::string_view>;
 
+/// A run after which a goal can never be true again.
+struct DeadEndRun {
+  Moves moves;
+  std::uint32_t place = 0;  ///< For a machine's goal: which of its entities, at the run's end.
+  bool is_shortest = true;
+};
+
 /// Where a counterexample is to stand: FOLDER/STEM.json.
 struct Destination {
   std::string folder;
@@ -23,6 +30,8 @@ struct Destination {
 
 std::optional<Counterexample> confirm_breach(Subject& fresh, const Moves& moves, std::size_t invariant,
                                              const Destination& to);
+std::optional<Counterexample> confirm_dead_end(Subject& fresh, const DeadEndRun& run, std::size_t goal,
+                                               const Destination& to);
 /// `where` is in the sources of another world that has read the same files.
 std::optional<FaultResult> confirm_fault(Subject& fresh, const Moves& moves, core::Location where,
                                          const Destination& to);

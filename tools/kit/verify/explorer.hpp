@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "kit/verify/counterexample.hpp"
+#include "kit/verify/dead_ends.hpp"
 #include "kit/verify/seen_situations.hpp"
 #include "kit/verify/situation.hpp"
 
@@ -24,11 +25,18 @@ class Explorer final : private Witness {
     core::Location where;
     Lead lead;
   };
+  /// What is known of a goal.
+  struct Outlook {
+    bool is_always_reached = false;  ///< From every situation that was seen.
+    std::optional<DeadEndRun> dead_end;
+  };
 
   Explorer(Subject& subject, const Options& options)
       : subject_(subject),
         options_(options),
         coder_(subject),
+        dead_ends_(subject),
+        seen_(dead_ends_.is_on()),
         dt_(core::to_flicks(subject.scenario().dt)),
         breaches_(subject.invariants().size()) {
     for (const auto& machine : subject.host().engine.library.machines) {
@@ -44,17 +52,22 @@ class Explorer final : private Witness {
       return Ending::situation_too_large;
     }
     seen_.add(origin, {}, 0);
-    expand(0, seen_.at(0).situation, 0, Phase::started);
+    expand(0, seen_.at(0), 0, Phase::started);
+    expanded_ += ending_ ? 0 : 1;
 
     // A situation is first met at the earliest time at which it can be, so the clock's limit cuts off no run too soon.
     const auto last_depth = static_cast<std::uint64_t>(core::max_clock / std::max<core::Flicks>(dt_, 1));
     for (SeenSituations::Address next = seen_.at(0).end; next < seen_.end() && depth_ < last_depth && !ending_;) {
+      if (is_all_settled()) {
+        return Ending::all_violated;
+      }
       coder_.ranges().reach(depth_);
       for (const SeenSituations::Address depth_end = seen_.end(); next < depth_end && !ending_;) {
         const SeenSituations::Record record = seen_.at(next);
         for (std::uint32_t input = 0; input < inputs_ && !ending_; ++input) {
-          expand(next, record.situation, input, Phase::ticked);
+          expand(next, record, input, Phase::ticked);
         }
+        expanded_ += ending_ ? 0 : 1;
         next = record.end;
       }
       depth_ += ending_ ? 0 : 1;
@@ -62,7 +75,7 @@ class Explorer final : private Witness {
     return ending_.value_or(Ending::complete);
   }
 
-  Progress progress() const { return {seen_.size(), seen_.bytes(), depth_, ticks_}; }
+  Progress progress() const { return {seen_.size(), seen_.bytes() + dead_ends_.bytes(), depth_, ticks_}; }
   /// By invariant.
   const std::vector<std::optional<Lead>>& breaches() const { return breaches_; }
   const std::vector<FaultLead>& faults() const { return faults_; }
@@ -76,6 +89,19 @@ class Explorer final : private Witness {
     }
     std::reverse(moves.begin(), moves.end());
     return moves;
+  }
+
+  Outlook outlook(std::size_t goal) const {
+    if (!dead_ends_.is_on()) {
+      return {};
+    }
+    const ReachGraph::Survey survey = dead_ends_.survey(goal, expanded_);
+    if (!survey.dead_end) {
+      return {!survey.doubt, {}};
+    }
+    // Situations are numbered by depth, so a shorter run could only end in the first that is in doubt, or later.
+    const Moves moves = moves_to(survey.dead_end->situation);
+    return {false, DeadEndRun{moves, survey.dead_end->place, moves_to(survey.doubt->situation).size() == moves.size()}};
   }
 
   std::vector<std::string> growing() { return coder_.ranges().growing(); }
@@ -102,13 +128,43 @@ class Explorer final : private Witness {
     }
   }
 
+  Moves moves_to(std::uint32_t situation) const {
+    SeenSituations::Record record = seen_.at(0);
+    while (record.number != situation) {
+      record = seen_.at(record.end);
+    }
+    Moves moves = moves_of({record.parent, {}});
+    moves.back() = record.move;
+    return moves;
+  }
+
+  bool are_all_invariants_broken() const {
+    return std::all_of(breaches_.begin(), breaches_.end(), [](const auto& lead) { return lead.has_value(); });
+  }
+
+  /// Whether each goal has its shortest run into a dead end, and each invariant is broken. It looks only when the
+  /// search has doubled, so that all looks together cost no more than two of the last.
+  bool is_all_settled() {
+    if (!dead_ends_.is_on() || ticks_ < next_look_ || !are_all_invariants_broken()) {
+      return false;
+    }
+    next_look_ = 2 * ticks_;
+    for (std::size_t goal = 0; goal < subject_.goals().size(); ++goal) {
+      if (const std::optional<DeadEndRun> run = outlook(goal).dead_end; !run || !run->is_shortest) {
+        return false;
+      }
+    }
+    return true;
+  }
+
   /// Tries one input under every sequence of outcomes. `phase` is the one that this leads to.
-  void expand(SeenSituations::Address address, std::string_view situation, std::uint32_t input, Phase phase) {
+  void expand(SeenSituations::Address address, const SeenSituations::Record& from, std::uint32_t input, Phase phase) {
     constexpr std::uint64_t ticks_between_looks = 64;
     constexpr std::uint64_t most_ticks_for_each_situation = 100;
     subject_.choices().reset();
     do {
-      coder_.decode(situation, static_cast<core::Flicks>(depth_) * dt_);
+      coder_.decode(from.situation, static_cast<core::Flicks>(depth_) * dt_);
+      dead_ends_.depart(from.number);
       inputs_ = input == 0 ? subject_.count_inputs() : inputs_;
       if (!subject_.apply(input)) {
         return;
@@ -139,7 +195,10 @@ class Explorer final : private Witness {
     const std::string_view situation = coder_.encode(phase);
     if (situation.size() + move_.size() > SeenSituations::max_record) {
       ending_ = Ending::situation_too_large;
-    } else if (!seen_.add(situation, move_, from)) {
+    } else if (!note_arrival(situation, from)) {
+      if (dead_ends_.is_on() && is_out_of_memory()) {  // The edge to it takes some.
+        ending_ = Ending::memory;
+      }
       return;
     } else if (seen_.size() >= options_.budget.situations) {
       ending_ = Ending::situations;
@@ -151,17 +210,25 @@ class Explorer final : private Witness {
     }
   }
 
+  /// Whether the situation is new.
+  bool note_arrival(std::string_view situation, SeenSituations::Address from) {
+    const SeenSituations::Added added = seen_.add(situation, move_, from);
+    dead_ends_.arrive(added.number, added.is_new);
+    return added.is_new;
+  }
+
   /// The texts of all situations stay in the one world, and must not bring it near a limit that no run would meet.
   bool is_out_of_memory() const {
     const std::size_t text = subject_.host().engine.strings.bytes();
-    return seen_.bytes_with_next() + text > options_.budget.bytes || text > runtime::Strings::max_bytes / 2;
+    return seen_.bytes_with_next() + dead_ends_.bytes() + text > options_.budget.bytes ||
+           text > runtime::Strings::max_bytes / 2 || dead_ends_.is_full();
   }
 
   void check_invariants(SeenSituations::Address from) {
     for (std::size_t index = 0; index < breaches_.size(); ++index) {
       if (!breaches_[index] && subject_.find_breach(subject_.invariants()[index])) {
         breaches_[index] = {from, move_};
-        if (std::all_of(breaches_.begin(), breaches_.end(), [](const auto& lead) { return lead.has_value(); })) {
+        if (!dead_ends_.is_on() && are_all_invariants_broken()) {
           ending_ = Ending::all_violated;
         }
       }
@@ -181,13 +248,16 @@ class Explorer final : private Witness {
   Subject& subject_;
   const Options& options_;
   SituationCoder coder_;
+  DeadEnds dead_ends_;
   SeenSituations seen_;
   core::Flicks dt_;
   std::chrono::steady_clock::time_point began_ = std::chrono::steady_clock::now();
   std::optional<Ending> ending_;
   std::uint64_t depth_ = 0;
   std::uint64_t ticks_ = 0;
-  std::uint32_t inputs_ = 1;  ///< Of the situation that is being expanded.
+  std::uint64_t expanded_ = 0;      ///< How many situations have had all their moves tried.
+  std::uint64_t next_look_ = 4096;  ///< In ticks tried. A small search runs to its end, and so finds all else too.
+  std::uint32_t inputs_ = 1;        ///< Of the situation that is being expanded.
   std::string move_;
 
   std::vector<std::optional<Lead>> breaches_;

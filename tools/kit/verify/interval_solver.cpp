@@ -149,6 +149,9 @@ void Intervals::collect_stores(model::MachineIndex index) {
   for (const model::Expression& invariant : machine.invariants) {
     collect_store({index}, invariant);
   }
+  for (const model::Expression& goal : machine.always_reachable) {
+    collect_store({index}, goal);
+  }
   for (const model::Transition& transition : machine.transitions) {
     const Standpoint from{index, transition.source, &transition};
     collect_store(from, transition.duration);

@@ -350,6 +350,22 @@ class RelevanceTracer {
     }
   }
 
+  /// A cosmetic action is not called, so its arguments matter only if they can fault.
+  void trace_call(Routine& routine, Standpoint from, const model::Action& action) {
+    const core::Function& function = library_.types->function(library_.machines[from.machine]->cpp_type, action.index);
+    for (const model::Expression& argument : action.arguments) {
+      if (const Vertex value = trace_in(routine, from, argument).value; !function.cosmetic) {
+        graph_.link(always, value);
+      }
+    }
+    if (!function.cosmetic) {
+      const bool is_first = !found_.blind_spot;
+      note_cpp(action.where, "function", function.name);
+      found_.blind_spot->is_action |= is_first && !function.is_accessor;
+      graph_.link(always, routine.runs);
+    }
+  }
+
   /// An `if` or a `for`.
   void trace_nested(Routine& routine, Standpoint from, const model::Action& action) {
     const Traced head = trace_in(routine, from, action.value);
@@ -385,12 +401,7 @@ class RelevanceTracer {
         case model::ActionKind::loop: trace_nested(routine, from, action); continue;
         case model::ActionKind::log: continue;
         case model::ActionKind::task: trace_task(routine, from, action); continue;
-        case model::ActionKind::call:
-          for (const model::Expression& argument : action.arguments) {
-            require(routine, from, argument);
-          }
-          note_function(action.where, library_.machines[from.machine]->cpp_type, action.index);
-          break;
+        case model::ActionKind::call: trace_call(routine, from, action); continue;
         case model::ActionKind::raise:
         case model::ActionKind::send:
           for (std::uint32_t field = 0; field < action.arguments.size(); ++field) {
@@ -470,6 +481,9 @@ class RelevanceTracer {
     const model::Machine& machine = *library_.machines[index];
     for (const model::Expression& invariant : machine.invariants) {
       require_alone({index}, invariant);
+    }
+    for (const model::Expression& goal : machine.always_reachable) {
+      require_alone({index}, goal);
     }
     trace_named_actions(index);
     for_each_block(machine, [&](const model::Actions& block, model::Site site) {

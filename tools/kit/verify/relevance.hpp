@@ -1,4 +1,4 @@
-// What can make a difference to a run: to a guard, a duration, a weight, a message, an invariant or a fault.
+// What can make a difference to a run: to a guard, a duration, a weight, a message, an invariant, a goal or a fault.
 //
 // Two worlds that agree in all that is relevant go on agreeing in it, take the same transitions and have the same
 // faults. When in doubt, a thing is relevant.
@@ -28,7 +28,8 @@ struct StateRelevance {
 /// Something that a search cannot see through.
 struct BlindSpot {
   core::Location where;
-  std::string what;  ///< Such as "the registered function 'shoot'".
+  std::string what;        ///< Such as "the registered function 'shoot'".
+  bool is_action = false;  ///< Then the game can say that it is cosmetic.
 };
 
 struct Relevance {

@@ -64,15 +64,29 @@ void write_machine(JsonWriter& json, const model::Machine& machine, const std::v
   }
 }
 
+/// Each item on a line of its own.
+void write_items(JsonWriter& json, const syntax::Json& array) {
+  for (const syntax::Json& item : array.items()) {
+    json.raw(JsonWriter().value(item).take());
+  }
+}
+
+void write_goals(JsonWriter& json, const scenario::Scenario& scenario) {
+  for (const char* key : {"always_reachable", "inputs"}) {
+    if (const syntax::Json* array = scenario.lone_definition ? nullptr : scenario.document->root.find(key)) {
+      write_items(json.key(key).begin_array(), *array);
+      json.end();
+    }
+  }
+}
+
 void write_entities(JsonWriter& json, const Subject& subject) {
   json.key("entities").begin_array();
   if (subject.scenario().lone_definition) {
     const std::string& machine = subject.host().engine.library.machines.front()->name;
     json.begin_object(JsonWriter::Layout::compact).member("machine", machine).end();
   } else if (const syntax::Json* entities = subject.scenario().document->root.find("entities")) {
-    for (const syntax::Json& entity : entities->items()) {
-      json.raw(JsonWriter().value(entity).take());
-    }
+    write_items(json, *entities);
   }
   json.end();
 }
@@ -148,6 +162,9 @@ std::vector<ScenarioFile> ScenarioWriter::write(const Subject& subject, const st
   write_entities(json, subject);
   json.member("dt", subject.scenario().dt);
   write_invariants(json, kept_invariants(subject, left_out, model::no_index));
+  if (keeps_goals_) {
+    write_goals(json, subject.scenario());
+  }
   json.key("steps").begin_array();
   for (const std::string& step : steps_) {
     json.raw(step);

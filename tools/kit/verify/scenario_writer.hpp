@@ -18,6 +18,8 @@ class ScenarioWriter {
   /// Ends the start, or a tick.
   void flush_draws();
   void end_tick();
+  /// The scenario's `always_reachable` and `inputs` are then written too.
+  void keep_goals() { keeps_goals_ = true; }
   /// A run ends at the first invariant that it breaks, so those marked in `left_out` are not written.
   std::vector<ScenarioFile> write(const Subject& subject, const std::vector<bool>& left_out, const std::string& note,
                                   const Destination& to);
@@ -28,6 +30,7 @@ class ScenarioWriter {
   std::vector<std::string> steps_;
   std::map<std::string, std::string> draws_;
   std::uint64_t ticks_ = 0;  ///< That have no step yet.
+  bool keeps_goals_ = false;
 };
 
 }  // namespace stance::verify

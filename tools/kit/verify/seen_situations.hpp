@@ -25,24 +25,34 @@ class SeenSituations {
     std::string_view situation;
     std::string_view move;  ///< What led to it from its parent.
     Address parent = 0;
-    Address end = 0;  ///< Where the next one is, if there is one.
+    std::uint32_t number = 0;  ///< How many came before it, if they are numbered.
+    Address end = 0;           ///< Where the next one is, if there is one.
+  };
+  struct Added {
+    bool is_new = false;
+    std::uint32_t number = 0;  ///< As in Record.
   };
 
-  /// False if the situation is already here.
-  bool add(std::string_view situation, std::string_view move, Address parent) {
+  /// A number takes a few bytes of each record.
+  explicit SeenSituations(bool are_numbered) : are_numbered_(are_numbered) {}
+
+  /// Does nothing if the situation is already here.
+  Added add(std::string_view situation, std::string_view move, Address parent) {
     if (is_crowded()) {
       grow_table();
     }
     const std::uint64_t hash = hash_situation(situation);
     std::size_t slot = hash & (table_.size() - 1);
     for (; table_[slot] != 0; slot = (slot + 1) & (table_.size() - 1)) {
-      if ((table_[slot] ^ hash) <= address_mask && at((table_[slot] & address_mask) - 1).situation == situation) {
-        return false;
+      if ((table_[slot] ^ hash) <= address_mask) {
+        if (const Record known = at((table_[slot] & address_mask) - 1); known.situation == situation) {
+          return {false, known.number};
+        }
       }
     }
     table_[slot] = (hash & ~address_mask) | (end() + 1);
     append(situation, move, parent);
-    return true;
+    return {true, static_cast<std::uint32_t>(size_ - 1)};
   }
 
   /// The views stay valid as more are added.
@@ -57,6 +67,7 @@ class SeenSituations {
     record.situation = reader.take_bytes();
     record.move = reader.take_bytes();
     record.parent = reader.take_unsigned();
+    record.number = are_numbered_ ? reader.take_index() : 0;
     record.end = address + static_cast<Address>(reader.position() - first);
     return record;
   }
@@ -108,9 +119,13 @@ class SeenSituations {
       block.append(part);
     }
     put_unsigned(block, parent);
+    if (are_numbered_) {
+      put_unsigned(block, size_);
+    }
     ++size_;
   }
 
+  bool are_numbered_;
   std::vector<std::string> blocks_;
   /// Open addressing. A slot is 0, or holds the top of a hash and an address plus 1.
   std::vector<std::uint64_t> table_;

@@ -35,6 +35,34 @@ bool is_true_for(host::Host& host, runtime::Row row, const runtime::Executable& 
   return runtime::evaluate({row, &host.evaluator, &code}, routine).value_or(0) != 0;
 }
 
+/// For code from Subject::compile. `row` is empty for a scenario's.
+bool is_true_for(host::Host& host, runtime::Row row, const runtime::Executable& code) {
+  if (row) {
+    return is_true_for(host, row, code, code.program.computed.front());
+  }
+  core::Word no_tag = 0;
+  runtime::Chunk no_chunk;
+  no_chunk.tags = &no_tag;
+  return is_true_for(host, {&no_chunk, 0}, code, code.program.computed.front());
+}
+
+/// The search would play each sound millions of times, and with arguments that it has not kept.
+Registry without_cosmetic_calls(const Registry& registry) {
+  const auto types = std::make_shared<core::Types>(*core::freeze(registry));
+  const auto silence = [](std::vector<core::Function>& functions) {
+    for (core::Function& function : functions) {
+      if (function.cosmetic) {
+        function.thunk = {[](detail::Call& /*call*/) {}};
+      }
+    }
+  };
+  silence(types->functions);
+  for (core::CppType& type : types->classes) {
+    silence(type.functions);
+  }
+  return core::registry_of(types);
+}
+
 }  // namespace
 
 Remark remark_at(core::Location where, std::string text) {
@@ -54,7 +82,7 @@ Result<std::unique_ptr<Subject>> Subject::open(const Registry& types, const std:
   run.world.loader = options.loader;
   run.world.driver = Driver::in_order;
   run.world.batch_size = 16;  // Small chunks keep an entity's data close together.
-  auto runner = scenario::Runner::open(types, path, run);
+  auto runner = scenario::Runner::open(without_cosmetic_calls(types), path, run);
   if (!runner) {
     return runner.error();
   }
@@ -84,6 +112,9 @@ Result<> Subject::prepare() {
   for (const scenario::Step& step : scenario().inputs) {
     add_input(step, names, premises);
   }
+  for (const syntax::Json* goal : scenario().always_reachable) {
+    scenario_goals_.push_back(names.condition(*goal));
+  }
   if (!errors.empty()) {
     return errors.finish();
   }
@@ -96,11 +127,15 @@ Result<> Subject::prepare() {
   for (const model::Expression& condition : runner_->invariants()) {
     premises.conditions.push_back(&condition);
   }
+  for (const model::Expression& condition : scenario_goals_) {
+    premises.conditions.push_back(&condition);
+  }
   relevance_ = find_relevance(engine.library, cells_, premises);
   if (property_input_ && !relevance_.blind_spot) {
     relevance_.blind_spot = property_input_;
   }
   add_invariants();
+  add_goals();
   return {};
 }
 
@@ -171,23 +206,41 @@ void Subject::add_starting_values(const runtime::Pool& pool, Premises& premises)
   }
 }
 
-void Subject::add_invariants() {
+std::shared_ptr<runtime::Executable> Subject::compile(const model::Expression& condition, runtime::Pool* pool) const {
   static const model::Machine no_machine;
   runtime::Engine& engine = host().engine;
-  for (const auto& pool : engine.pools) {
+  const program::Layout* layout = pool != nullptr ? pool->layout.get() : nullptr;
+  const auto root = static_cast<std::uint32_t>(condition.nodes.size() - 1);
+  std::shared_ptr<runtime::Executable> code =
+      runtime::make_executable(program::compile_parts(engine.library, pool != nullptr ? pool->index : model::no_index,
+                                                      layout, condition, {root}),
+                               pool != nullptr ? pool->machine.get() : &no_machine, layout,
+                               pool != nullptr ? pool->uses.data() : nullptr, engine);
+  engine.hold(std::shared_ptr<const runtime::Held>(code, &code->held));
+  host().evaluator.prepare(code->program, nullptr);
+  return code;
+}
+
+void Subject::add_invariants() {
+  for (const auto& pool : host().engine.pools) {
     for (std::uint32_t place = 0; place < pool->machine->invariants.size(); ++place) {
       invariants_.push_back({&pool->machine->invariants[place], pool->index, place, nullptr});
     }
   }
   std::uint32_t place = 0;
   for (const model::Expression& condition : runner_->invariants()) {
-    const auto root = static_cast<std::uint32_t>(condition.nodes.size() - 1);
-    std::shared_ptr<runtime::Executable> code =
-        runtime::make_executable(program::compile_parts(engine.library, model::no_index, nullptr, condition, {root}),
-                                 &no_machine, nullptr, nullptr, engine);
-    engine.hold(std::shared_ptr<const runtime::Held>(code, &code->held));
-    host().evaluator.prepare(code->program, nullptr);
-    invariants_.push_back({&condition, model::no_index, place++, std::move(code)});
+    invariants_.push_back({&condition, model::no_index, place++, compile(condition, nullptr)});
+  }
+}
+
+void Subject::add_goals() {
+  for (const auto& pool : host().engine.pools) {
+    for (const model::Expression& condition : pool->machine->always_reachable) {
+      goals_.push_back({&condition, pool->index, compile(condition, pool.get())});
+    }
+  }
+  for (const model::Expression& condition : scenario_goals_) {
+    goals_.push_back({&condition, model::no_index, compile(condition, nullptr)});
   }
 }
 
@@ -243,12 +296,7 @@ std::optional<Entity> Subject::find_breach(const Invariant& invariant) const {
   host::Host& all = host();
   std::optional<Entity> breach;
   if (invariant.code) {
-    core::Word no_tag = 0;
-    runtime::Chunk no_chunk;
-    no_chunk.tags = &no_tag;
-    return is_true_for(all, {&no_chunk, 0}, *invariant.code, invariant.code->program.computed.front())
-               ? breach
-               : std::optional(Entity{});
+    return is_true_for(all, {}, *invariant.code) ? breach : std::optional(Entity{});
   }
   const runtime::Pool& pool = *all.engine.pools[invariant.machine];
   pool.for_each([&](runtime::Row row) {
@@ -257,6 +305,10 @@ std::optional<Entity> Subject::find_breach(const Invariant& invariant) const {
     }
   });
   return breach;
+}
+
+bool Subject::is_met(const Goal& goal, runtime::Row row) const {
+  return !(row && row.has(runtime::flag::unstarted)) && is_true_for(host(), row, *goal.code);
 }
 
 }  // namespace stance::verify

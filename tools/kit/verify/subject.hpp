@@ -36,6 +36,13 @@ class Subject {
     std::shared_ptr<runtime::Executable> code;      ///< Only for one of the scenario's.
   };
 
+  /// A condition of `always_reachable`.
+  struct Goal {
+    const model::Expression* condition = nullptr;
+    model::MachineIndex machine = model::no_index;  ///< no_index for one of the scenario's.
+    std::shared_ptr<runtime::Executable> code;
+  };
+
   struct TaskEnd {
     runtime::Row row;
     host::RunningTask task;
@@ -56,6 +63,8 @@ class Subject {
   const Cells& cells() const { return cells_; }
   const Relevance& relevance() const { return relevance_; }
   const std::vector<Invariant>& invariants() const { return invariants_; }
+  /// The machines', in the order loaded, and then the scenario's.
+  const std::vector<Goal>& goals() const { return goals_; }
   /// The file that its types are from; empty if they are the program's.
   const std::string& manifest() const { return manifest_; }
   Choices& choices() { return choices_; }
@@ -71,6 +80,8 @@ class Subject {
   void tick() { world().tick(scenario().dt); }
   /// If the invariant is false or faults: the first entity for which it does, or `none` for one of the scenario's.
   std::optional<Entity> find_breach(const Invariant& invariant) const;
+  /// False if it faults. `row` is empty for one of the scenario's.
+  bool is_met(const Goal& goal, runtime::Row row) const;
 
  private:
   struct Setting {
@@ -89,7 +100,10 @@ class Subject {
   std::vector<TaskEnd> task_ends() const;
   Result<> prepare();
   void add_input(const scenario::Step& step, scenario::Resolver& names, Premises& premises);
+  /// `pool` is null for one of the scenario's.
+  std::shared_ptr<runtime::Executable> compile(const model::Expression& condition, runtime::Pool* pool) const;
   void add_invariants();
+  void add_goals();
   void add_starting_values(const runtime::Pool& pool, Premises& premises) const;
 
   Observer tracer_;  ///< Hears nothing, but makes the world run the code that tells its Listener all.
@@ -99,6 +113,8 @@ class Subject {
   Cells cells_;
   std::vector<Input> inputs_;
   std::vector<Invariant> invariants_;
+  std::vector<model::Expression> scenario_goals_;
+  std::vector<Goal> goals_;
   std::optional<BlindSpot> property_input_;
   std::string manifest_;
 };

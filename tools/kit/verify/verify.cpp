@@ -42,6 +42,22 @@ void list_unreached(const Explorer& search, const runtime::Pool& pool, Findings&
   }
 }
 
+/// `rule` is a Subject's Invariant or Goal. `holds` says that every run keeps it.
+template <class Rule>
+ConditionResult result_of(const Subject& subject, const Rule& rule, bool holds, std::optional<Counterexample> run) {
+  ConditionResult result;
+  result.condition = remark_at(rule.condition->where, rule.condition->text);
+  if (run) {
+    result.verdict = Verdict::violated;
+    result.run = std::move(*run);
+  } else {
+    result.has_no_entity =
+        rule.machine != model::no_index && subject.host().engine.pools[rule.machine]->ever_added == 0;
+    result.verdict = holds && !result.has_no_entity ? Verdict::proved : Verdict::unknown;
+  }
+  return result;
+}
+
 Findings judge(const Registry& types, const std::string& path, const Options& options, Subject& subject) {
   const auto destination = [&](const char* kind, std::size_t index) {
     return Destination{options.folder, core::stem_of(path) + "-" + kind + std::to_string(index + 1)};
@@ -52,24 +68,26 @@ Findings judge(const Registry& types, const std::string& path, const Options& op
   findings.reached = search.progress();
   if (const auto& spot = subject.relevance().blind_spot) {
     findings.blind_spot = remark_at(spot->where, spot->what);
+    findings.is_blind_spot_an_action = spot->is_action;
   }
   if (findings.ending != Ending::complete && findings.ending != Ending::all_violated) {
     findings.growing = search.growing();
   }
+  findings.has_inputs = !subject.scenario().inputs.empty();
   for (std::size_t index = 0; index < subject.invariants().size(); ++index) {
-    const model::Expression& condition = *subject.invariants()[index].condition;
-    InvariantResult& result = findings.invariants.emplace_back();
-    result.invariant = remark_at(condition.where, condition.text);
     const std::optional<Explorer::Lead>& lead = search.breaches()[index];
-    if (!lead) {
-      const model::MachineIndex machine = subject.invariants()[index].machine;
-      result.has_no_entity = machine != model::no_index && subject.host().engine.pools[machine]->ever_added == 0;
-      result.verdict = findings.is_exhaustive() && !result.has_no_entity ? Verdict::proved : Verdict::unknown;
-    } else if (auto run = confirm_breach(**Subject::open(types, path, options), search.moves_of(*lead), index,
-                                         destination("", index))) {
-      result.verdict = Verdict::violated;
-      result.run = std::move(*run);
-    }
+    findings.invariants.push_back(result_of(subject, subject.invariants()[index], findings.is_exhaustive() && !lead,
+                                            lead ? confirm_breach(**Subject::open(types, path, options),
+                                                                  search.moves_of(*lead), index, destination("", index))
+                                                 : std::nullopt));
+  }
+  for (std::size_t index = 0; index < subject.goals().size(); ++index) {
+    const Explorer::Outlook outlook = search.outlook(index);
+    findings.always_reachable.push_back(
+        result_of(subject, subject.goals()[index], findings.is_exhaustive() && outlook.is_always_reached,
+                  outlook.dead_end ? confirm_dead_end(**Subject::open(types, path, options), *outlook.dead_end, index,
+                                                      destination("dead-end-", index))
+                                   : std::nullopt));
   }
   for (const Explorer::FaultLead& found : search.faults()) {
     const Moves moves = search.moves_of(found.lead);

@@ -1,4 +1,4 @@
-// Searches everything that a scenario can do, for the shortest run that breaks each invariant.
+// Searches everything that a scenario can do, for the shortest run that breaks each invariant or ends in a dead end.
 #pragma once
 
 #include <cstdint>
@@ -13,7 +13,7 @@ namespace stance::verify {
 
 struct Budget {
   std::uint64_t situations = 5'000'000;
-  std::uint64_t bytes = std::uint64_t{1536} << 20U;  ///< For the situations that have been seen.
+  std::uint64_t bytes = std::uint64_t{1536} << 20U;  ///< For the situations seen, and the edges between them.
   std::optional<double> seconds = 30;                ///< The only limit that depends on the machine.
 };
 
@@ -60,19 +60,21 @@ struct Counterexample {
   static constexpr std::size_t closing_beats = 60;
 
   std::uint64_t ticks = 0;
-  bool is_shortest = true;  ///< False if a blind spot may hide a shorter one.
+  bool is_shortest = true;  ///< False if a blind spot, or what was not searched, may hide a shorter one.
   std::vector<Beat> story;
   std::uint64_t beats_left_out = 0;  ///< Of a long story, after its opening beats.
   std::vector<std::string> ending;   ///< Entities' states and values, a line each.
-  std::string reading;               ///< The invariant with the values that it read.
-  /// A scenario that `stance run` plays to the same failure, and then any definitions that it needs beside it.
+  std::string reading;               ///< The condition with the values that it read.
+  std::string stuck_entity;          ///< Of a dead end: its name, if the condition is a machine's.
+  /// A scenario that `stance run` plays to the same end, and then any definitions that it needs beside it.
   std::vector<ScenarioFile> files;
 };
 
 enum class Verdict : std::uint8_t { proved, violated, unknown };
 
-struct InvariantResult {
-  Remark invariant;
+/// Of an invariant, or a condition of `always_reachable`.
+struct ConditionResult {
+  Remark condition;
   Verdict verdict = Verdict::unknown;
   bool has_no_entity = false;  ///< Its machine never had one, so nothing has been shown.
   Counterexample run;          ///< If it is violated.
@@ -89,11 +91,14 @@ enum class Ending : std::uint8_t { complete, all_violated, situations, memory, t
 struct Findings {
   static constexpr std::size_t max_faults = 20;
 
-  std::vector<InvariantResult> invariants;  ///< The machines', in the order loaded, and then the scenario's.
-  std::vector<FaultResult> faults;          ///< One for each place in a file.
+  std::vector<ConditionResult> invariants;        ///< The machines', in the order loaded, and then the scenario's.
+  std::vector<ConditionResult> always_reachable;  ///< In the same order.
+  bool has_inputs = false;
+  std::vector<FaultResult> faults;  ///< One for each place in a file.
   Ending ending = Ending::complete;
   Progress reached;
   std::optional<Remark> blind_spot;  ///< With one, nothing is proved.
+  bool is_blind_spot_an_action = false;
   std::vector<std::string> growing;  ///< What kept growing, if the budget was spent.
   /// After a complete search with no blind spot. Nothing is listed that lies inside a state that is listed.
   std::vector<Remark> states_never_entered;

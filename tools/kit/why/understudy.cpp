@@ -103,7 +103,7 @@ void Understudy::recast(core::Member& member, const core::Member& real, bool is_
 void Understudy::recast(core::Function& function, const core::Function& real, bool is_inert) {
   static_assert(static_cast<Word>(TaskStatus::running) == 0, "that is the result of a call that writes none");
   const detail::Thunk skipped = thunk_of([this, &real, is_inert](const detail::Call& /*call*/, runtime::Row row) {
-    if (!is_inert) {
+    if (!is_inert && !real.cosmetic) {
       note_doubt(row, "The game's " + real.name + "() is not called.");
     }
     return std::nullopt;

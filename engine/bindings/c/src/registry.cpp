@@ -211,6 +211,9 @@ Result<> add_function(RegistryResource& registry, std::size_t owner, const stanc
   Result<> sound = check({STANCE_NEED(function.call)});
   constexpr int of_actions = STANCE_DEFERRED | STANCE_SENDS | STANCE_COSMETIC;
   sound = sound ? check_flags(function.flags, STANCE_LOCAL | (is_query ? 0 : of_actions)) : sound;
+  if (sound && (function.flags & STANCE_COSMETIC) != 0 && (function.flags & STANCE_SENDS) != 0) {
+    return bad_argument("an action that sends events is not cosmetic: leave out STANCE_COSMETIC or STANCE_SENDS");
+  }
   const auto parameters = sound ? registry.names.parameters(text_or_empty(function.parameters)) : sound.error();
   const auto result = !parameters ? parameters.error() : is_query ? registry.names.type(function.result) : TypeSpec{};
   if (!result) {

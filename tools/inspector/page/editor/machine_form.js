@@ -120,6 +120,30 @@ function declarations(form, { key, title, noun, json, beside, below }) {
   return section(title, button("+", add, { label: `Add to ${title.toLowerCase()}`, look: "add" }), ...rows);
 }
 
+const conditionLists = [
+  {
+    ...{ key: "invariants", title: "Invariants", label: "Invariant", add: "Add an invariant" },
+    placeholder: "a condition that always holds",
+  },
+  {
+    ...{ key: "always_reachable", title: "Always reachable", label: "Reachable condition", add: "Add a condition" },
+    placeholder: "a condition that can always become true again",
+  },
+];
+
+/**
+ * @param {Form} form
+ * @param {(typeof conditionLists)[number]} list
+ */
+function conditions(form, { key, title, label, add, placeholder }) {
+  const rows = itemsOf(form.chart.at([key])).map((_, index) => form.value(label, [key, index], "word"));
+  const adder = form.field({
+    ...{ label: add, at: [key, rows.length], text: "", adds: true, completes: true, placeholder },
+    edits: (text) => (text.trim() ? [{ do: "append", at: [key], json: spellings.word(text) }] : []),
+  });
+  return section(title, false, ...rows, group("item adder", adder));
+}
+
 /**
  * @param {Form} form
  * @returns {import("./form.js").Part[]}
@@ -127,22 +151,13 @@ function declarations(form, { key, title, noun, json, beside, below }) {
 export function machineForm(form) {
   const { chart } = form;
   const bases = [...new Set(chart.data.origins.map(({ file }) => file))].filter(Boolean);
-  const invariants = itemsOf(chart.at(["invariants"])).map((_, index) => {
-    const at = ["invariants", index];
-    return form.value("Invariant", at, "word");
-  });
-  const adder = form.field({
-    ...{ label: "Add an invariant", at: ["invariants", invariants.length], text: "", adds: true, completes: true },
-    placeholder: "a condition that always holds",
-    edits: (text) => (text.trim() ? [{ do: "append", at: ["invariants"], json: spellings.word(text) }] : []),
-  });
   const uses = Object.entries(keysOf(chart.at(["uses"]))).map(([name, machine]) => `${name}: ${textOf(machine)}`);
   return [
     bases.length > 0 && group("stack heading", form.origins(bases)),
     ...kinds.slice(0, 3).map((kind) => declarations(form, kind)),
     childrenSection(form, 0),
     ...kinds.slice(3).map((kind) => declarations(form, kind)),
-    section("Invariants", false, ...invariants, group("item adder", adder)),
+    ...conditionLists.map((list) => conditions(form, list)),
     section(
       "More",
       false,

@@ -57,6 +57,11 @@ bool Outline::is_followed(std::uint32_t named_action) const {
   return summaries_[named_action].size <= largest_followed_action;
 }
 
+bool Outline::changes_what_is_asked(const Action& action) const {
+  return action.kind == ActionKind::call ? !library_->types->function(machine_->cpp_type, action.index).cosmetic
+                                         : action.kind == ActionKind::task || action.kind == ActionKind::scale_time;
+}
+
 bool Outline::has_family(MachineIndex machine) const {
   if (has_family_.empty()) {
     has_family_.resize(library_->machines.size());

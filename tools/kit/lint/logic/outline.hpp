@@ -25,6 +25,9 @@ class Outline {
   /// Whether the named action is small enough to be followed step by step at each call.
   bool is_followed(std::uint32_t named_action) const;
 
+  /// Whether a field, a query or a read through a ref may give something else after the action.
+  bool changes_what_is_asked(const Action& action) const;
+
   /// Whether final children can make the state complete. A task that succeeds does not count.
   bool can_complete(StateIndex state) const { return can_complete_[state]; }
   /// Whether a ref to that machine may point to an entity of another, with other states and other kinds of var.

@@ -149,7 +149,7 @@ Formula Reasoner::run(const model::Actions& actions, Situation& situation, Formu
         for_each_expression(action, [&](const Expression& expression) {
           running = logic_.both(running, evaluate(expression, situation).ok);
         });
-        if (changes_what_is_asked(action.kind)) {
+        if (outline_->changes_what_is_asked(action)) {
           after_call(situation);
         }
         break;
@@ -340,7 +340,7 @@ void Reasoner::forget(const model::Actions& actions, Situation& situation) {
 void Reasoner::forget_deed(const Action& deed, Situation& situation) {
   if (deed.kind == ActionKind::assign) {
     assign(situation, deed.place, as_stored(deed.place, any_value(type_of(deed.place))));
-  } else if (changes_what_is_asked(deed.kind)) {
+  } else if (outline_->changes_what_is_asked(deed)) {
     after_call(situation);
   }
 }

@@ -266,11 +266,6 @@ class Reasoner {
 /// The keys of a ref that can be read through. `none` is 0, and a ref to a removed entity is negative.
 inline KeySet living_refs() { return {1, highest_key}; }
 
-/// Whether a field, a query or a read through a ref may give something else after such an action.
-inline bool changes_what_is_asked(ActionKind kind) {
-  return kind == ActionKind::call || kind == ActionKind::task || kind == ActionKind::scale_time;
-}
-
 /// The keys of a time that has passed, or that is left.
 inline KeySet time_spans() { return {0, infinity_key - 1}; }
 

@@ -149,6 +149,9 @@ void check_clocks(Review& review) {
   for (const Expression& invariant : machine.invariants) {
     clocks.check(invariant, invariant.where, {});
   }
+  for (const Expression& goal : machine.always_reachable) {
+    clocks.check(goal, goal.where, {});
+  }
   for (TransitionIndex index = 0; index < machine.transitions.size(); ++index) {
     const Transition& transition = machine.transitions[index];
     const auto check = [&](const Expression& expression) {

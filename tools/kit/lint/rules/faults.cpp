@@ -77,6 +77,12 @@ class FaultSearch {
     check(action.body, path);
   }
 
+  void check_alone(const Expression& goal) {
+    Path path;
+    subject_ = goal.where;
+    check(goal, path);
+  }
+
   /// The host checks each invariant by itself, but one that fails ends the run.
   void check_invariants() {
     Path path;
@@ -394,7 +400,7 @@ class FaultSearch {
         require_storable(expression, path, value, sets_a_timer(action, expression));
       }
     });
-    if (changes_what_is_asked(action.kind)) {
+    if (review_.outline().changes_what_is_asked(action)) {
       reasoner_.after_call(path.situation);
     }
   }
@@ -589,6 +595,10 @@ void check_faults(Review& review) {
   }
   for (const std::uint32_t index : machine.callees_first) {
     FaultSearch(review, notes, Search::certain_faults).check_alone(machine.actions[index]);
+  }
+  // A read through a ref that is `none` only makes a goal false for now, so it needs no guard.
+  for (const Expression& goal : machine.always_reachable) {
+    FaultSearch(review, notes, Search::certain_faults).check_alone(goal);
   }
   for (const Search search : {Search::certain_faults, Search::unguarded_refs}) {
     if (search == Search::unguarded_refs && !reads_through_any_ref(machine)) {

@@ -21,8 +21,10 @@ bool settling_can_act(const model::Library& library, const model::Machine& machi
     return transition.trigger == Trigger::immediate || transition.on_done;
   });
   for_each_action(machine, [&](const Action& action, model::Site /*site*/) {
-    acts = acts || action.kind == ActionKind::raise ||
-           (action.kind == ActionKind::call && function_of(library, machine, action.index).takes_context);
+    const core::Function* called =
+        action.kind == ActionKind::call ? &function_of(library, machine, action.index) : nullptr;
+    acts =
+        acts || action.kind == ActionKind::raise || (called != nullptr && called->takes_context && !called->cosmetic);
   });
   return acts || std::any_of(machine.states.begin(), machine.states.end(),
                              [](const model::State& state) { return !state.defers.empty() || !state.task.empty(); });
@@ -567,6 +569,19 @@ class ConditionCheck {
   Situation anywhere_;
 };
 
+/// One that always faults is reported as a certain fault.
+void check_goal(Review& review, const Expression& goal) {
+  Reasoner reasoner(review.outline());
+  if (reasoner.logic().impossible(reasoner.passes(goal, {})) &&
+      reasoner.logic().possible(reasoner.evaluate(goal, {}).ok)) {
+    review.report({Warning::impossible_guard,
+                   goal.where,
+                   {},
+                   core::quote(goal.text) + " is never true",
+                   "no values make it true, so it cannot be reached from anywhere"});
+  }
+}
+
 }  // namespace
 
 void check_guards(Review& review) {
@@ -591,6 +606,9 @@ void check_guards(Review& review) {
       ConditionCheck(review, site).check_block(block);
     }
   });
+  for (const Expression& goal : machine.always_reachable) {
+    check_goal(review, goal);
+  }
 }
 
 }  // namespace stance::lint

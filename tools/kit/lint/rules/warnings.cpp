@@ -18,8 +18,8 @@ constexpr auto entries = std::to_array<WarningEntry>({
      "Add a transition to it, or remove it. If C++ enters it with `change_state`, allow the warning on the state."},
     {Warning::impossible_guard, Claim::dead, "impossible-guard", "This condition is never true.",
      "No values of the vars and fields make it true in the state where it stands. The same goes for a `pick` whose "
-     "weights are never above zero, a `best` in which no entry takes part, `until`, `loop` and `skip`, and for the "
-     "`if` of an action, unless a constant switches that off.",
+     "weights are never above zero, a `best` in which no entry takes part, `until`, `loop`, `skip` and "
+     "`always_reachable`, and for the `if` of an action, unless a constant switches that off.",
      R"({
   "vars": { "health": 100 },
   "global": { "transitions": [{ "if": "health > 80 && health < 60", "do": "health = 70" }] }
