@@ -148,9 +148,16 @@ const Shape& node_for(const Diagram& diagram, std::size_t index, bool skip_initi
 
 /// From there, an arrow that leaves the picture's only frame need not pass the states in it.
 const Shape& last_node_in(const Diagram& diagram, const Shape& frame) {
+  if (!frame.is_frame()) {
+    return frame;
+  }
+  // Arrows come in by the first region. If they left by another, the layout would put that one below it.
+  if (const Shape& first = diagram.shapes[frame.members.front()]; first.is_region) {
+    return last_node_in(diagram, first);
+  }
   const auto last = std::find_if(frame.members.rbegin(), frame.members.rend(),
                                  [&](std::size_t member) { return diagram.shapes[member].stands_for_states(); });
-  return frame.is_frame() ? last_node_in(diagram, diagram.shapes[*last]) : frame;
+  return last_node_in(diagram, diagram.shapes[*last]);
 }
 
 std::string dot_arrow(const Diagram& diagram, const Arrow& arrow) {
