@@ -2,13 +2,10 @@
 
 #include <algorithm>
 #include <map>
-#include <optional>
 #include <set>
 #include <utility>
 
-#include "core/text.hpp"
-#include "core/unicode.hpp"
-#include "kit/graph/action_texts.hpp"
+#include "kit/graph/captions.hpp"
 #include "kit/graph/view.hpp"
 #include "kit/wording/wording.hpp"
 #include "model/moves.hpp"
@@ -19,58 +16,15 @@ namespace {
 using model::StateIndex;
 using model::Transition;
 
-constexpr std::size_t longest_caption = 240;  // bytes
-constexpr std::size_t caption_width = 34;
 constexpr std::size_t longest_deed = 36;  // bytes
-
-std::string fit_for_picture(std::string_view text, std::size_t longest = longest_caption) {
-  std::size_t end = std::min(text.size(), longest);
-  while (end < text.size() && end > 0 && core::is_continuation(text[end])) {
-    --end;
-  }
-  std::string result = core::printable(text.substr(0, end)) + (end < text.size() ? "..." : "");
-  // XML has no room for these two characters, even as references.
-  for (const std::string_view banned : {"\xEF\xBF\xBE", "\xEF\xBF\xBF"}) {
-    for (std::size_t place = result.find(banned); place != std::string::npos; place = result.find(banned, place)) {
-      result.replace(place, banned.size(), "?");
-    }
-  }
-  return result;
-}
-
-/// Breaks after `&&` or `||` where it can, or before a clause of a comprehension, and else at a space.
-std::vector<std::string> caption_lines(std::string text) {
-  std::vector<std::string> lines;
-  while (text.size() > caption_width) {
-    const auto after = [&](std::string_view mark) {
-      const std::size_t place = text.rfind(mark, caption_width);
-      return place == std::string::npos ? 0 : place + mark.size();
-    };
-    std::size_t cut = std::max(after(" && "), after(" || "));
-    const auto before = [&](std::string_view word) {
-      const std::size_t place = text.rfind(word, caption_width * 4 / 3);
-      return place == std::string::npos ? 0 : place + 1;
-    };
-    cut = cut > 0 ? cut : std::max({before(" for "), before(" if "), before(" sort_by ")});
-    cut = cut > 0 || text.size() < caption_width * 4 / 3 ? cut : after(" ");
-    if (cut < 2) {
-      break;
-    }
-    lines.push_back(text.substr(0, cut - 1));
-    text.erase(0, cut);
-  }
-  lines.push_back(std::move(text));
-  return lines;
-}
 
 class DiagramBuilder {
  public:
   DiagramBuilder(const model::Library& library, const model::Machine& machine, const GraphOptions& options)
-      : library_(library), machine_(machine), view_(machine, options) {
-    if (options.actions) {
-      action_texts_.emplace(machine);
-    }
-  }
+      : library_(library),
+        machine_(machine),
+        view_(machine, options),
+        captions_(library, machine, view_, options.actions) {}
 
   Diagram build() {
     const StateIndex focus = view_.focus();
@@ -198,19 +152,8 @@ class DiagramBuilder {
     diagram_.shapes[state == model::root ? global_ : state].lines.push_back(std::move(caption));
   }
 
-  std::vector<std::string> lines_of(const model::Actions& actions) const {
-    std::vector<std::string> lines;
-    for (const model::Action& action : action_texts_ ? std::span(actions) : std::span<const model::Action>()) {
-      const std::size_t first = lines.size();
-      for (const std::string& line : caption_lines(fit_for_picture(action_texts_->of(action)))) {
-        lines.push_back((lines.size() == first ? "/ " : "\u00A0\u00A0") + line);  // No-break spaces survive layout.
-      }
-    }
-    return lines;
-  }
-
   void add_block(StateIndex index, const char* key, const model::Actions& actions) {
-    std::vector<std::string> lines = lines_of(actions);
+    std::vector<std::string> lines = captions_.lines_of(actions);
     if (!lines.empty()) {
       const bool fits_beside = lines.size() == 1;
       lines.front() = (fits_beside ? std::string(key) + " " : "") + lines.front();
@@ -228,10 +171,11 @@ class DiagramBuilder {
   void add_crossing(model::TransitionIndex number) {
     const Transition& transition = machine_.transitions[number];
     if (transition.shorthand == model::Shorthand::none) {
-      return transition.has_target() ? add_arrows(transition, "t" + std::to_string(number), caption_of(transition))
-                                     : void();
+      return transition.has_target()
+                 ? add_arrows(transition, "t" + std::to_string(number), captions_.caption_of(transition))
+                 : void();
     }
-    Caption caption = caption_of_shorthand(transition);
+    Caption caption = captions_.caption_of_shorthand(transition);
     caption.trigger = transition.shorthand == model::Shorthand::done ? "when done" : "";
     add_arrows(transition, "t" + std::to_string(number), std::move(caption));
   }
@@ -247,7 +191,7 @@ class DiagramBuilder {
       remark +=
           (remark.empty() ? "" : ", ") + std::to_string(hidden) + (hidden == 1 ? " state inside" : " states inside");
     }
-    if (action_texts_) {
+    if (captions_.has_actions()) {
       add_block(index, "enter", state.enter);
       add_block(index, "update", state.update);
       add_block(index, "exit", state.exit);
@@ -268,7 +212,7 @@ class DiagramBuilder {
         index == view_.focus() ? add_crossing(number) : add_shorthand(transition, number);
         continue;
       }
-      Caption caption = caption_of(transition);
+      Caption caption = captions_.caption_of(transition);
       caption.rank = own > 1 ? std::to_string(number - state.transitions.front() + 1) : "";
       if (stays_in_list(transition)) {
         name_target(caption, diagram_.shapes[transition.targets.front()].title);
@@ -289,40 +233,12 @@ class DiagramBuilder {
            box_of(transition.source) == box_of(transition.targets.front());
   }
 
-  static void name_target(Caption& caption, const std::string& name) {
-    std::string& words = caption.details.empty() ? caption.trigger : caption.details.back();
-    words += (words.empty() ? "→ " : " → ") + name;
-  }
-
-  static void name_source(Caption& caption, const std::string& words) {
-    caption.trigger = words + (caption.trigger.empty() ? "" : ", " + caption.trigger);
-  }
-
-  /// The path of a hidden state, from the folded one on; else the whole path.
-  std::string name_of(StateIndex state) const {
-    const std::size_t known = view_.is_hidden(state) ? model::path_of(machine_, view_.drawn_as(state)).size() + 1 : 0;
-    return fit_for_picture(model::path_of(machine_, state).substr(known));
-  }
-
-  /// In the words of its key; none if it has no key.
-  Caption caption_of_shorthand(const Transition& transition) const {
-    const std::string key(wording::shorthand_key(transition));
-    Caption caption{.kind = transition.trigger};
-    if (!key.empty()) {
-      const std::string trigger = wording::trigger_text(library_, transition);
-      const std::string value =
-          transition.guard.empty() ? trigger.substr(trigger.find(' ') + 1) : transition.guard.text;
-      caption.details = caption_lines(key + " " + fit_for_picture(value));
-    }
-    return caption;
-  }
-
   /// A step leads to the one below it, which needs no arrow inside a list.
   void add_shorthand(const Transition& transition, model::TransitionIndex number) {
     const StateIndex step = transition.source;
     const StateIndex target = transition.targets.front();
     const std::string id = "t" + std::to_string(number);
-    Caption caption = caption_of_shorthand(transition);
+    Caption caption = captions_.caption_of_shorthand(transition);
     if (transition.shorthand == model::Shorthand::skip) {
       const StateIndex sequence = machine_.states[step].parent;
       const std::size_t holder = sequence == model::root ? box_of(step) : sequence;
@@ -347,44 +263,11 @@ class DiagramBuilder {
     }
   }
 
-  Caption caption_of(const Transition& transition) const {
-    Caption caption{"", fit_for_picture(wording::trigger_text(library_, transition)), {}, transition.trigger};
-    caption.actions = lines_of(transition.actions);
-    if (!transition.guard.empty()) {
-      caption.details = caption_lines("[" + fit_for_picture(transition.guard.text) + "]");
-    } else if (caption.trigger.empty()) {
-      caption.trigger = is_below_a_poll(transition) ? "otherwise" : "each tick";
-    }
-    std::string remarks;
-    const auto remark = [&](bool applies, const char* text) {
-      remarks += applies ? (remarks.empty() ? "" : ", ") + std::string(text) : "";
-    };
-    remark(transition.resume == model::Resume::shallow, "resume");
-    remark(transition.resume == model::Resume::deep && !transition.to_previous, "resume deep");
-    remark(transition.keep_time, "keep time");
-    remark(transition.external, "external");
-    remark(!transition.hold, "no hold");
-    if (!remarks.empty()) {
-      caption.details.push_back("(" + remarks + ")");
-    }
-    return caption;
-  }
-
-  bool is_below_a_poll(const Transition& transition) const {
-    const Transition* const first = &machine_.transitions[machine_.states[transition.source].transitions.front()];
-    for (const Transition* above = &transition; above != first;) {
-      if ((--above)->trigger == model::Trigger::polled) {
-        return true;
-      }
-    }
-    return false;
-  }
-
   /// A state beyond the border is drawn once an arrow needs it.
   std::size_t outside(StateIndex state) {
     const auto [entry, is_new] = shared_.try_emplace({state, Shape::Kind::outside});
     if (is_new) {
-      entry->second = add(model::root, {Shape::Kind::outside, "s" + std::to_string(state), name_of(state)});
+      entry->second = add(model::root, {Shape::Kind::outside, "s" + std::to_string(state), captions_.name_of(state)});
     }
     return entry->second;
   }
@@ -411,54 +294,6 @@ class DiagramBuilder {
     return head;
   }
 
-  /// A state that is drawn, and the words of each way by which one transition leads there.
-  struct Head {
-    StateIndex state = 0;
-    std::vector<std::string> words = {};
-  };
-
-  std::vector<std::string> words_of(const Transition& transition, const model::PickEntry& entry) const {
-    std::vector<std::string> words = caption_lines((transition.is_best ? "score " : "weight ") +
-                                                   (entry.weight.empty() ? "1" : fit_for_picture(entry.weight.text)));
-    if (!entry.condition.empty()) {
-      const std::vector<std::string> condition = caption_lines("[" + fit_for_picture(entry.condition.text) + "]");
-      words.insert(words.end(), condition.begin(), condition.end());
-    }
-    return words;
-  }
-
-  /// Targets that are drawn as one state share an arrow, whose words name them.
-  std::vector<Head> heads_of(const Transition& transition) const {
-    std::vector<Head> heads;
-    std::map<StateIndex, std::size_t> shared_heads;
-    const auto add_way = [&](model::Targets targets, const std::vector<std::string>& words) {
-      std::set<std::size_t> worded;
-      for (const StateIndex target : view_.shows(transition, targets) ? targets : model::Targets()) {
-        const bool is_from_outside = !view_.is_inside(transition.source) && !view_.takes_out(transition, targets);
-        if (is_from_outside && !view_.leads_inside(target)) {
-          continue;
-        }
-        const StateIndex drawn = is_from_outside && !view_.is_inside(target) ? view_.focus() : view_.drawn_as(target);
-        const bool is_shared = drawn != target || view_.is_folded(drawn);
-        const std::size_t place =
-            is_shared ? shared_heads.try_emplace(drawn, heads.size()).first->second : heads.size();
-        Head& head = place < heads.size() ? heads[place] : heads.emplace_back(Head{drawn});
-        const bool is_first = worded.insert(place).second;
-        if (is_first) {
-          head.words.insert(head.words.end(), words.begin(), words.end());
-        }
-        if (drawn != target) {
-          head.words.push_back((is_first ? "→ " : "and ") + name_of(target));
-        }
-      }
-    };
-    add_way(transition.targets, {});
-    for (const model::PickEntry& entry : transition.pick) {
-      add_way(entry.targets, words_of(transition, entry));
-    }
-    return heads;
-  }
-
   /// The frame for the shapes that a transition of `source` needs.
   StateIndex frame_around(StateIndex source) const {
     StateIndex around = trail_owner(machine_, source);
@@ -477,13 +312,13 @@ class DiagramBuilder {
   }
 
   void add_arrows(const Transition& transition, const std::string& id, Caption caption) {
-    const std::vector<Head> heads = heads_of(transition);
+    const std::vector<Head> heads = captions_.heads_of(transition);
     if (transition.to_previous ? !view_.shows(transition, {}) : heads.empty()) {
       return;
     }
     const StateIndex source = drawn_source(transition, heads);
     if (source != transition.source) {
-      name_source(caption, "in " + name_of(transition.source));
+      name_source(caption, "in " + captions_.name_of(transition.source));
     }
     const StateIndex around = frame_around(source);
     if (transition.to_previous) {
@@ -514,7 +349,7 @@ class DiagramBuilder {
   const model::Library& library_;
   const model::Machine& machine_;
   View view_;
-  std::optional<ActionTexts> action_texts_;
+  Captions captions_;
   Diagram diagram_;
   std::size_t global_ = 0;
   std::map<std::pair<StateIndex, Shape::Kind>, std::size_t> shared_;
