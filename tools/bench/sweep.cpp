@@ -1,9 +1,8 @@
 // A sweep of 1,000 short runs, against as many ticks in one run, and against loading the files for each run.
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <chrono>
 #include <cstdint>
+#include <ctime>
 #include <functional>
 #include <stdexcept>
 #include <string>
@@ -63,16 +62,15 @@ std::int64_t sum_by_sweeping(std::uint64_t ticks) {
   return sum;
 }
 
-/// The median of each job's milliseconds. They take turns, so that all see the same machine.
+/// The median of each job's milliseconds of processor time. They take turns, so that all see the same machine.
 std::vector<double> time_each(const std::vector<std::function<void()>>& jobs) {
   constexpr std::size_t rounds = 7;
   std::vector<std::vector<double>> times(jobs.size());
   for (std::size_t round = 0; round < rounds; ++round) {
     for (std::size_t index = 0; index < jobs.size(); ++index) {
-      const auto began = std::chrono::steady_clock::now();
+      const std::clock_t began = std::clock();
       jobs[index]();
-      times[index].push_back(
-          std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - began).count());
+      times[index].push_back(static_cast<double>(std::clock() - began) * 1000 / CLOCKS_PER_SEC);
     }
   }
   std::vector<double> medians;

@@ -107,13 +107,14 @@ class SweepCommand final : public Command {
     const std::size_t threads = choose_threads(swept, console);
     const sweep::Results results =
         swept.play({threads, make_thread_pool(threads), !html_.empty(), SweepProgress(console, swept.plan().runs())});
-    const sweep::Summary summary = summarise(swept, results);
-    const SweepReport found{swept, results, summary,
+    const sweep::Summary findings = summarise(swept, results);
+    const SweepReport found{swept, results, findings,
                             results.first_failure ? command_for_run(program, swept, results.first_failure->run) : ""};
     // The files come first, as a reader of the tables may leave early.
     const Result<> rows = csv_.empty() ? Result<>() : write_sweep_output(csv_, to_csv(swept, results));
-    const Result<> page =
-        html_.empty() ? Result<>() : write_sweep_output(html_, to_page(swept, results, summary, found.failing_command));
+    const Result<> page = html_.empty()
+                              ? Result<>()
+                              : write_sweep_output(html_, to_page(swept, results, findings, found.failing_command));
     (json_ ? print_sweep_json : print_sweep_tables)(found, console);
     if (results.cut_short > 0) {
       console.print_error("--ticks ended " + counted(results.cut_short, "run") + " with steps unfinished.\n");

@@ -31,6 +31,14 @@ std::vector<Batch> make_batches(const Plan& plan) {
   return batches;
 }
 
+std::string one_line(const Error& error) {
+  const Diagnostic& first = error.diagnostics.front();
+  const std::string line = first.line > 0 ? ":" + std::to_string(first.line) : "";
+  return core::printable((first.file.empty() ? "" : first.file + line + ": ") + first.message);
+}
+
+}  // namespace
+
 class ProgressMeter {
  public:
   explicit ProgressMeter(const PlayOptions& options) : tell_(options.on_progress) {}
@@ -52,14 +60,6 @@ class ProgressMeter {
   std::atomic<std::uint64_t> ticks_ = 0;
   std::mutex mutex_;
 };
-
-std::string one_line(const Error& error) {
-  const Diagnostic& first = error.diagnostics.front();
-  const std::string line = first.line > 0 ? ":" + std::to_string(first.line) : "";
-  return core::printable((first.file.empty() ? "" : first.file + line + ": ") + first.message);
-}
-
-}  // namespace
 
 /// One thread's world.
 class Sweep::Player final : public Observer {
