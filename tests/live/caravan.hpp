@@ -9,7 +9,6 @@
 #include <vector>
 
 #include "stance/stance.hpp"
-#include "support/catch.hpp"
 
 namespace caravan {
 
@@ -121,27 +120,6 @@ inline void run(stance::World& world, int ticks) {
   for (; ticks > 0; --ticks) {
     world.tick(0.25);
   }
-}
-
-/// Ends with a message, a deferred event, a paused timer var, and a ref in a list to an entity that is gone.
-inline void play(stance::World& world) {
-  using stance::Value;
-  const stance::Machine machine = *world.machine("camel");
-  const stance::Entity lost = *world.spawn(machine);
-  const stance::Entity ada = *world.spawn(machine, {.name = "ada", .set = {{"place", Point{3, 0}}}});
-  const stance::Entity bo = *world.spawn(machine, {.name = "bo", .set = {{"friends", std::array{ada, lost}}}});
-  run(world, 6);
-  world.despawn(lost);
-  world.object<Camel>(bo)->tracks.push_back({-1, 0.1F});
-  REQUIRE(world.set(ada, "heard", std::array{"\xFF", ""}));
-  REQUIRE(world.set(ada, "route", Value::list({Value::list({1, 2.5}), Value::vec2(0, -1)})));
-  REQUIRE(world.set(ada, "thirst", 1.0 / 3));
-  REQUIRE(world.pause(ada, true));
-  run(world, 4);
-  const stance::Values news{{"at", Point{7, 8}}, {"words", std::array{"a", "b"}}, {"wares", std::array{"salt"}}};
-  REQUIRE(world.send(bo, "news", news, 2));
-  REQUIRE(world.dispatch(bo, "news", news));
-  run(world, 1);
 }
 
 }  // namespace caravan

@@ -122,7 +122,7 @@ inline constexpr const char* leader = R"j({
                 "near": {"task": "move_to('here')"}}}
   ]})j";
 
-inline stance::World world_of(Game& game, stance::WorldOptions options = {}) {
+inline stance::World world_of(const stance::Registry& types, stance::WorldOptions options) {
   options.loader = [](const std::string& path) -> stance::Result<std::string> {
     const std::map<std::string, std::string> files{{"scout.json", scout},
                                                    {"leader.json", leader},
@@ -130,9 +130,13 @@ inline stance::World world_of(Game& game, stance::WorldOptions options = {}) {
                                                    {"chief.json", R"({"extends": "leader.json", "name": "chief"})"}};
     return files.at(path);
   };
-  stance::World world(game.types(), std::move(options));
+  stance::World world(types, std::move(options));
   *world.load_all({"scout.json", "leader.json", "chief.json", "dust.json"});
   return world;
+}
+
+inline stance::World world_of(Game& game, stance::WorldOptions options = {}) {
+  return world_of(game.types(), std::move(options));
 }
 
 /// Leaves tasks that run, have a result and have ended, and owned spawns that wait and are withdrawn.

@@ -21,9 +21,30 @@ using stance::Entity;
 using stance::Value;
 using stance::World;
 
+/// Ends with a message, a deferred event, a paused timer var, and a ref in a list to an entity that is gone.
+void play_caravan(World& world) {
+  using caravan::Point;
+  const stance::Machine machine = *world.machine("camel");
+  const Entity lost = *world.spawn(machine);
+  const Entity ada = *world.spawn(machine, {.name = "ada", .set = {{"place", Point{3, 0}}}});
+  const Entity bo = *world.spawn(machine, {.name = "bo", .set = {{"friends", std::array{ada, lost}}}});
+  caravan::run(world, 6);
+  world.despawn(lost);
+  world.object<caravan::Camel>(bo)->tracks.push_back({-1, 0.1F});
+  REQUIRE(world.set(ada, "heard", std::array{"\xFF", ""}));
+  REQUIRE(world.set(ada, "route", Value::list({Value::list({1, 2.5}), Value::vec2(0, -1)})));
+  REQUIRE(world.set(ada, "thirst", 1.0 / 3));
+  REQUIRE(world.pause(ada, true));
+  caravan::run(world, 4);
+  const stance::Values news{{"at", Point{7, 8}}, {"words", std::array{"a", "b"}}, {"wares", std::array{"salt"}}};
+  REQUIRE(world.send(bo, "news", news, 2));
+  REQUIRE(world.dispatch(bo, "news", news));
+  caravan::run(world, 1);
+}
+
 World played_caravan(stance::WorldOptions options = {}) {
   World world = caravan::empty(std::move(options));
-  caravan::play(world);
+  play_caravan(world);
   return world;
 }
 
@@ -232,7 +253,7 @@ TEST_CASE("a file of rows is watched, and its edits are recorded") {
   world.observe(transcript);
   stance::Recorder recorder = *stance::Recorder::start(world, scratch / "run.replay");
   stance::Watcher watcher(world, {.interval = std::chrono::milliseconds(0)});
-  caravan::play(world);
+  play_caravan(world);
   const std::string save = *world.save_text();
 
   files["legs.json"] = edited(caravan::legs, "0.75", "\"long\"");
@@ -254,7 +275,7 @@ TEST_CASE("a recording with the richer values plays like its run, and so does th
   support::Transcript transcript(world);
   world.observe(transcript);
   stance::Recorder recorder = *stance::Recorder::start(world, scratch / "run.replay");
-  caravan::play(world);
+  play_caravan(world);
   go_on(world);
   REQUIRE(recorder.finish());
   require_same_replay(scratch / "run.replay", world, transcript);

@@ -8,6 +8,13 @@ foreach(name bytes expression run save recording lsp)
   add_dependencies(fuzzers fuzz_${name})
 endforeach()
 
+add_library(fuzz_json_mutator OBJECT EXCLUDE_FROM_ALL json_mutator.cpp)
+stance_compile_options(fuzz_json_mutator)
+stance_use_internals(fuzz_json_mutator)
+foreach(name run save recording lsp)
+  target_link_libraries(fuzz_${name} PRIVATE fuzz_json_mutator)
+endforeach()
+
 file(GLOB lsp_sources CONFIGURE_DEPENDS ../cli/lsp/*.cpp)
 target_sources(fuzz_lsp PRIVATE ${lsp_sources})
 

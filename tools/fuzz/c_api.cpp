@@ -3,6 +3,7 @@
 #include <fuzzer/FuzzedDataProvider.h>
 
 #include <array>
+#include <deque>
 #include <vector>
 
 #include "fuzzing.hpp"
@@ -33,7 +34,9 @@ class Session {
   Session(const std::uint8_t* data, std::size_t size) : input_(data, size) {}
 
   void run() {
-    register_anything();
+    if (below(8) == 7) {
+      return register_anything();
+    }
     begin();
     while (input_.remaining_bytes() > 0 && budget_ > 0) {
       step(nullptr);
@@ -162,7 +165,7 @@ class Session {
   }
 
   void meddle(stance_call* call) {
-    if (depth_ < 4 && budget_ > 0 && below(3) == 1) {
+    if (depth_ < most_depth && budget_ > 0 && below(3) == 1) {
       ++depth_;
       step(call);
       --depth_;
@@ -171,15 +174,22 @@ class Session {
 
   void step(stance_call* call) {
     --budget_;
-    stale_call_ = call != nullptr ? call : stale_call_;
-    const std::size_t kind = below(3);
-    judge(kind == 0 ? change_entity() : kind == 1 ? change_world() : use_call(stale_call_));
+    if (call != nullptr) {
+      calls_.at(depth_) = call;
+    }
+    switch (below(4)) {
+      case 0: return judge(change_entity());
+      case 1: return judge(change_world());
+      case 2: return judge(look());
+    }
+    judge(use_call(pick(calls_)));
   }
 
   stance_status use_call(stance_call* call) {
     const stance_named_value with{"n", value()};
     void* data = nullptr;
-    switch (below(8)) {
+    double seconds = 0;
+    switch (below(9)) {
       case 0: return stance_return(call, with.value);
       case 1: return stance_fail(call, pick(names));
       case 2: return stance_call_raise(call, pick(names), &with, below(2));
@@ -187,23 +197,22 @@ class Session {
       case 4: return stance_call_task(call, &task_);
       case 5: return stance_call_data(call, &data);
       case 6: return stance_task_finish(world_, task_, below(2) == 0);
+      case 7: return stance_call_dt(call, &seconds);
     }
     stance_entity self = 0;
     return stance_call_self(call, &self) != STANCE_OK ? stance_tick(world_, 0.5) : stance_detach(world_, self);
   }
 
   stance_status change_entity() {
-    const std::size_t kind = below(16);
+    const std::size_t kind = below(17);
     const stance_entity entity = handle(entities_);
     const char* const name = pick(names);
     const stance_named_value with{"n", value()};
     const stance_entity_options options{sizeof(options), name, nullptr, &with, below(2), below(2)};
     // Within a machine, each entity needs an object of its own.
-    Thing* const thing = &things_[things_used_++];
+    Thing* const thing = &things_.emplace_back();
     stance_entity made = 0;
-    stance_value read{};
     std::int32_t reaction = 0;
-    bool yes = false;
     if (kind < 3) {
       const stance_status status = kind == 0 ? stance_spawn(world_, handle(machines_), &options, &made)
                                              : stance_attach(world_, handle(machines_), thing, &options, &made);
@@ -217,14 +226,60 @@ class Session {
       case 6: return stance_repoint(world_, entity, thing);
       case 7: return stance_pause(world_, entity, below(2) == 0);
       case 8: return stance_set_interval(world_, entity, static_cast<std::int32_t>(below(4)));
-      case 9: return stance_get(world_, entity, name, &read);
+      case 9: return stance_revert(world_, entity);
       case 10: return stance_set(world_, entity, name, with.value);
       case 11: return stance_change_state(world_, entity, name);
       case 12: return stance_send(world_, entity, name, &with, below(2), 0.5 * static_cast<double>(below(3)));
       case 13: return stance_offer(world_, entity, name, &with, below(2), &reaction);
       case 14: return stance_dispatch(world_, entity, name, &with, below(2));
+      case 15: return stance_pause_machine(world_, handle(machines_), below(2) == 0);
     }
-    return stance_in(world_, entity, name, &yes);
+    return stance_start(world_);
+  }
+
+  stance_status look() {
+    const stance_entity entity = handle(entities_);
+    const char* const name = pick(names);
+    const stance_named_value with{"n", stance_int(1)};
+    stance_value read{};
+    std::int32_t reaction = 0;
+    bool yes = false;
+    const char* text = nullptr;
+    double seconds = 0;
+    void* object = nullptr;
+    switch (below(14)) {
+      case 0: return stance_get(world_, entity, name, &read);
+      case 1: return stance_in(world_, entity, name, &yes);
+      case 2: return stance_was(world_, entity, name, &yes);
+      case 3: return stance_preview(world_, entity, name, &with, below(2), &reaction);
+      case 4: return stance_name(world_, entity, &text);
+      case 5: return stance_current_state(world_, entity, &text);
+      case 6: return stance_active_states(world_, entity, &read);
+      case 7: return stance_time_in_state(world_, entity, name, &seconds);
+      case 8: return stance_object(world_, entity, &object);
+      case 9: return stance_finished(world_, entity, &yes);
+      case 10: return stance_task_running(world_, task_, &yes);
+      case 11: return stance_paused(world_, entity, &yes);
+      case 12: return stance_machine_name(world_, handle(machines_), &text);
+    }
+    const stance_status status = stance_entities(world_, handle(machines_), &read);
+    if (status == STANCE_OK && read.as.list.size > 0) {
+      entities_.push_back(read.as.list.items[read.as.list.size - 1].as.entity);  // A definition may have spawned it.
+    }
+    return status;
+  }
+
+  /// With which a restore attaches each entity to a new object, or finds none.
+  stance_save_options with_keys() {
+    const auto key = [](stance_call* call, void* user, stance_entity /*entity*/) {
+      stance_return(call, stance_string("key"));
+      of(user).meddle(call);
+    };
+    const auto find = [](void* user, stance_machine /*machine*/, const char* /*key*/, const char** /*type*/) -> void* {
+      of(user).meddle(nullptr);
+      return of(user).below(8) == 7 ? nullptr : &of(user).things_.emplace_back();
+    };
+    return {sizeof(stance_save_options), key, find, this};
   }
 
   stance_status change_world() {
@@ -238,43 +293,48 @@ class Session {
                                         static_cast<std::uint32_t>(below(4096) | below(2) << 16U),
                                         0,
                                         0};
+    const stance_save_options keys = with_keys();
+    const stance_save_options* const saving = below(2) == 0 ? nullptr : &keys;
+    const char* const path = "m.json";
     stance_status status = STANCE_OK;
-    switch (below(16)) {
+    switch (below(18)) {
       case 0:
-        status = stance_load_text(world_, text, std::strlen(text), "m.json", nullptr, &made);
+        status = stance_load_text(world_, text, std::strlen(text), path, nullptr, &made);
         machines_.push_back(made);
         return status;
-      case 1: return stance_reload_text(world_, text, std::strlen(text), "m.json", &got);
+      case 1: return stance_reload_text(world_, text, std::strlen(text), path, &got);
       case 2: return stance_unload(world_, &machine, 1);
       case 3:
-        status = stance_save_text(world_, nullptr, &got);
+        status = stance_save_text(world_, saving, &got);
         save_ = got;
         return status;
-      case 4: return stance_restore_text(world_, save_.data(), save_.size(), nullptr, &got);
+      case 4: return stance_restore_text(world_, save_.data(), save_.size(), saving, &got);
       case 5: return stance_capture(world_, snapshot_);
       case 6: return stance_rewind(world_, snapshot_);
       case 7: return stance_observe(world_, &observer, nullptr);
       case 8: return stance_unobserve(world_, below(4));
       case 9: return stance_hash(world_, &made);
       case 10: return below(4) == 0 ? stance_world_destroy(world_) : stance_snapshot_destroy(snapshot_);
+      case 11: return stance_reload(world_, &path, 1, &got);
+      case 12: return stance_watch(world_, &got);
     }
     return stance_tick(world_, 0.5);
   }
 
   static constexpr int most_steps = 200;
+  static constexpr std::size_t most_depth = 4;
 
   FuzzedDataProvider input_;
   int budget_ = most_steps;
-  int depth_ = 0;
+  std::size_t depth_ = 0;
   int living_ = 0;
   stance_world* world_ = nullptr;
   stance_snapshot* snapshot_ = nullptr;
-  stance_call* stale_call_ = nullptr;
+  std::array<stance_call*, most_depth + 1> calls_{};  ///< The latest at each depth, which may have ended.
   stance_task task_{};
   std::vector<std::uint64_t> machines_;
   std::vector<std::uint64_t> entities_;
-  std::array<Thing, most_steps> things_{};
-  std::size_t things_used_ = 0;
+  std::deque<Thing> things_;
   std::string save_;
 };
 

@@ -1,6 +1,17 @@
 # shellcheck shell=bash
 # `tools/dev fuzz`. Sourced from the project's root.
 
+# longest_input TARGET, in bytes
+longest_input() {
+  case $1 in
+    recording) echo 20000 ;;
+    save) echo 8192 ;;
+    run) echo 4096 ;;
+    lsp) echo 2048 ;;
+    *) echo 1024 ;;
+  esac
+}
+
 # seed_corpus TARGET FOLDER
 seed_corpus() {
   local file text count=0
@@ -9,8 +20,9 @@ seed_corpus() {
     return # Any bytes are a run of calls.
   fi
   if [[ $1 == lsp ]]; then
-    cp tools/fuzz/lsp_seeds/* "$2"
-    return
+    for file in tools/fuzz/lsp_seeds/*; do
+      tr '\f' '\0' <"$file" >"$2/${file##*/}" # With form feeds for its NULs, a seed is a text file.
+    done
   fi
   if [[ $1 == save || $1 == recording ]]; then
     cp tests/live/fixtures/*."${1/recording/replay}" "$2"
@@ -32,7 +44,7 @@ seed_corpus() {
   fi
   while read -r file; do
     cp "$file" "$2/seed-$((count += 1))"
-  done < <(find definitions tests -name '*.json' -size -8k | sort)
+  done < <(find definitions tests -name '*.json' -size "-$(longest_input "$1")c" | sort)
   printf '%s\0%s' '{"regions": [{"name": "r", "include": "part.json", "params": {"p": "on", "t": 0.5}}]}' \
     '{"initial": "@p", "states": {"@p": {"transitions": [{"after": "@t", "to": "r.@p"}]}}}' >"$2/seed-include"
   printf '%s\0%s' '{"tables": {"t": {"columns": {"n": "int"}, "rows": "part.json"}}, "invariants": ["t[0].n > 0"]}' \
@@ -42,9 +54,25 @@ seed_corpus() {
     '{"loop": true, "sequence": [{"name": "a", "enter": {"log": "{dt}"}, "wait": 0.2}]}' >"$2/seed-patch"
 }
 
+# run_fuzzer SECONDS TARGET. It prints only at its end, so that several can run side by side.
+run_fuzzer() {
+  local log=build-fuzz/$2.log
+  # An input may take the engine's whole limit of work, which is slow under the sanitizers.
+  if with_fixed_addresses "build-fuzz/bin/fuzz_$2" "build-fuzz/corpus/$2" -dict=tools/fuzz/words.dict \
+    -max_total_time="$1" -max_len="$(longest_input "$2")" -timeout=120 -entropic_scale_per_exec_time=1 \
+    -artifact_prefix="build-fuzz/$2-" -print_funcs=0 >"$log" 2>&1; then
+    awk -v target="$2" '$2 == "DONE" { edges = $4 }
+      $1 == "Done" { printf "%-10s  no finding in %d inputs and %d s, with %d edges covered\n", target, $2, $5, edges }' "$log"
+  else
+    printf '%-10s  FAILED. The end of %s:\n%s\n' "$2" "$log" \
+      "$(grep -avE '^(#[0-9]+\s|INFO:|Base64:)' "$log" | tail -n 150 | cut -c 1-200)"
+    return 1
+  fi
+}
+
 # job_fuzz [SECONDS] [TARGET]
 job_fuzz() {
-  local seconds=${1:-60} targets=(bytes expression run save recording c_api lsp) target longest
+  local seconds=${1:-60} targets=(bytes expression run save recording c_api lsp) target
   [[ $seconds =~ ^[1-9][0-9]*$ ]] || wrong_call
   if (($# > 1)); then
     [[ " ${targets[*]} " == *" $2 "* ]] || wrong_call
@@ -58,15 +86,8 @@ job_fuzz() {
   compile build-fuzz "${targets[@]/#/fuzz_}"
   for target in "${targets[@]}"; do
     seed_corpus "$target" "build-fuzz/corpus/$target"
-    case $target in
-      recording) longest=20000 ;;
-      run | save) longest=8192 ;;
-      lsp) longest=4096 ;;
-      *) longest=1024 ;;
-    esac
-    echo "== $target, for $seconds s. An input that fails is kept as build-fuzz/$target-*"
-    with_fixed_addresses "build-fuzz/bin/fuzz_$target" "build-fuzz/corpus/$target" -dict=tools/fuzz/words.dict \
-      -max_total_time="$seconds" -max_len="$longest" -timeout=120 -artifact_prefix="build-fuzz/$target-" \
-      -verbosity=0 -print_final_stats=1
   done
+  echo "Fuzzing for $seconds s each, up to $(cores) at a time. Logs and inputs that fail are kept in build-fuzz."
+  export -f run_fuzzer longest_input with_fixed_addresses
+  printf '%s\n' "${targets[@]}" | xargs -n 1 -P "$(cores)" bash -c 'run_fuzzer "$@"' fuzz "$seconds" || exit 1
 }

@@ -1,7 +1,5 @@
 // Any definition is refused with a sound error, or runs for a few ticks with the same result under both drivers.
 // A scenario gives the definitions in it. What follows a NUL is every file that they extend, include or take rows from.
-#include <algorithm>
-#include <random>
 #include <vector>
 
 #include "fuzzing.hpp"
@@ -9,8 +7,6 @@
 #include "stance/world.hpp"
 #include "syntax/json.hpp"
 #include "world/listing.hpp"
-
-extern "C" std::size_t LLVMFuzzerMutate(std::uint8_t* data, std::size_t size, std::size_t most);
 
 namespace {
 
@@ -78,7 +74,7 @@ std::string play(const std::vector<stance::model::Origin>& origins, const std::s
       send_every_event(world, *second);
     }
   }
-  for (int tick = 0; tick < 4 && world.fault_count() < 20; ++tick) {
+  for (int tick = 0; tick < 4 && world.fault_count() < 20 && !limits.met; ++tick) {
     world.tick(0.25);
   }
   std::string state = std::to_string(world.fault_count()) + " faults";
@@ -96,65 +92,7 @@ std::string play(const std::vector<stance::model::Origin>& origins, const std::s
   return limits.met ? "" : state;
 }
 
-struct Spot {
-  std::string key;
-  stance::core::Location where;
-};
-
-void collect_spots(const Json& value, const std::string& key, std::vector<Spot>& spots) {
-  spots.push_back({key, value.where});
-  for (const Json& item : value.items()) {
-    collect_spots(item, key + "[]", spots);
-  }
-  for (const stance::syntax::JsonMember& member : value.members()) {
-    collect_spots(member.value, member.key, spots);
-  }
-}
-
-/// Puts a value of `giver` in the place of one of `taker` that has the same key, or beside it in its array.
-std::string graft(std::string taker, const std::string& giver, std::minstd_rand& random) {
-  const auto ours = stance::syntax::parse_json(taker.substr(0, taker.find('\0')), "");
-  const auto theirs = stance::syntax::parse_json(giver.substr(0, giver.find('\0')), "");
-  if (!ours || !theirs || !taker.starts_with((*ours)->source->text())) {
-    return {};
-  }
-  std::vector<Spot> places;
-  std::vector<Spot> gifts;
-  collect_spots((*ours)->root, "", places);
-  collect_spots((*theirs)->root, "", gifts);
-  const Spot place = places[random() % places.size()];
-  std::erase_if(gifts, [&](const Spot& gift) { return gift.key != place.key; });
-  if (gifts.empty()) {
-    return {};
-  }
-  const std::string gift(stance::core::text_at(gifts[random() % gifts.size()].where));
-  const bool beside = place.key.ends_with("[]") && random() % 2 == 0;
-  return beside ? taker.insert(place.where.offset, gift + ",")
-                : taker.replace(place.where.offset, place.where.length, gift);
-}
-
-std::size_t copy_out(const std::string& text, std::uint8_t* out, std::size_t most) {
-  const std::size_t size = text.size() <= most ? text.size() : 0;
-  std::copy_n(text.begin(), size, out);
-  return size;
-}
-
 }  // namespace
-
-// Changes of bytes alone would seldom get past the checker.
-extern "C" std::size_t LLVMFuzzerCustomMutator(std::uint8_t* data, std::size_t size, std::size_t most, unsigned seed) {
-  std::minstd_rand random(seed);
-  const std::string text = fuzzing::text_of(data, size);
-  const std::size_t grafted = seed % 3 == 0 ? 0 : copy_out(graft(text, text, random), data, most);
-  return grafted != 0 ? grafted : LLVMFuzzerMutate(data, size, most);
-}
-
-extern "C" std::size_t LLVMFuzzerCustomCrossOver(const std::uint8_t* first, std::size_t first_size,
-                                                 const std::uint8_t* second, std::size_t second_size, std::uint8_t* out,
-                                                 std::size_t most, unsigned seed) {
-  std::minstd_rand random(seed);
-  return copy_out(graft(fuzzing::text_of(first, first_size), fuzzing::text_of(second, second_size), random), out, most);
-}
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   const std::string text = fuzzing::text_of(data, size);
