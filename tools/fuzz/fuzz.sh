@@ -58,8 +58,9 @@ seed_corpus() {
 run_fuzzer() {
   local log=build-fuzz/$2.log
   # An input may take the engine's whole limit of work, which is slow under the sanitizers.
+  # With as many edges as these inputs cover, the entropic schedule of clang 14 takes most of the time for itself.
   if with_fixed_addresses "build-fuzz/bin/fuzz_$2" "build-fuzz/corpus/$2" -dict=tools/fuzz/words.dict \
-    -max_total_time="$1" -max_len="$(longest_input "$2")" -timeout=120 -entropic_scale_per_exec_time=1 \
+    -max_total_time="$1" -max_len="$(longest_input "$2")" -timeout=120 -entropic=0 \
     -artifact_prefix="build-fuzz/$2-" -print_funcs=0 >"$log" 2>&1; then
     awk -v target="$2" '$2 == "DONE" { edges = $4 }
       $1 == "Done" { printf "%-10s  no finding in %d inputs and %d s, with %d edges covered\n", target, $2, $5, edges }' "$log"
