@@ -99,8 +99,13 @@ class Session {
       const std::string text = below(2) == 0 ? pick(types) : input_.ConsumeRandomLengthString(40);
       const stance_type type{sizeof(type), pick(names), pick(names), below(64), below(20),
                              nullptr,      nullptr,     nullptr,     nullptr};
-      const stance_function function{sizeof(function), pick(names), text.c_str(), below(2) == 0 ? pick(types) : nullptr,
-                                     on_call,          this,        below(8)};
+      const stance_function function{sizeof(function),
+                                     pick(names),
+                                     text.c_str(),
+                                     below(2) == 0 ? pick(types) : nullptr,
+                                     on_call,
+                                     this,
+                                     below(8) | below(2) * STANCE_COSMETIC};
       const stance_enum_member member{pick(names), 0};
       judge(stance_add_type(registry, &type));
       judge(stance_add_enum(registry, below(2) == 0 ? "E" : pick(names), &member, below(2)));
