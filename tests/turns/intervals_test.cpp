@@ -80,6 +80,46 @@ TEST_CASE("a crowd is spread evenly over the ticks, whichever of its entities ha
   }
 }
 
+TEST_CASE("neighbours share a tick, and each machine is spread over the ticks by itself") {
+  World world;
+  const std::vector<Entity> walkers = crowd_of(world, 10, 4);
+  const Machine other =
+      *world.load_text(R"({"name": "other", "vars": {"turns": 0}, "global": {"update": "turns += 1"}})");
+  std::vector<Entity> others;
+  for (int made = 0; made < 6; ++made) {
+    world.set_interval(others.emplace_back(*world.spawn(other)), 4);
+  }
+  const auto counts = [&](const std::vector<Entity>& crowd) {
+    std::string text;
+    for (const Entity entity : crowd) {
+      text += std::to_string(int_of(world, entity, "turns"));
+    }
+    return text;
+  };
+  world.tick(0.125);
+  CHECK(counts(walkers) + ' ' + counts(others) == "1110000000 100000");
+  run(world, 2, 0.125);
+  CHECK(counts(walkers) + ' ' + counts(others) == "1111111100 111100");
+  run(world, 2, 0.125);
+  CHECK(counts(walkers) + ' ' + counts(others) == "2221111111 211111");
+}
+
+TEST_CASE("a save or a snapshot from before the first tick with an interval goes on alike") {
+  World world;
+  crowd_of(world, 20, 8);
+  const std::string save = *world.save_text();
+  stance::Snapshot snapshot;
+  REQUIRE(world.capture(snapshot));
+  run(world, 3, 0.125);
+  const std::uint64_t hash = world.hash();
+  REQUIRE(world.rewind(snapshot));
+  run(world, 3, 0.125);
+  CHECK(world.hash() == hash);
+  REQUIRE(world.restore_text(save));
+  run(world, 3, 0.125);
+  CHECK(world.hash() == hash);
+}
+
 TEST_CASE("those whose turn it is stay in batches") {
   World world;
   crowd_of(world, 800, 8);

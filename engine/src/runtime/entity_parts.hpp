@@ -89,7 +89,7 @@ inline constexpr auto entity_datums = std::to_array<DatumRow>({
     clock_row<&OwnClock::last_scale>(Datum::last_time_scale, scale_form("last_time_scale")),
     clock_row<&OwnClock::lead>(Datum::clock_lead, {.key = "clock_lead", .most = core::max_clock}),
     {Datum::interval, {.key = "interval", .usual = 1, .most = max_interval}, interval_of, restore_interval},
-    {Datum::turn_phase, {.key = "turn_phase", .most = max_interval - 1}, phase_of, restore_phase},
+    {Datum::turn_phase, {.key = "turn_phase", .most = max_interval}, phase_of, restore_phase},
     {Datum::skipped, {.key = "skipped", .most = 2 * max_interval}, skipped_by, restore_skipped},
     {Datum::gathered, {.key = "gathered", .most = core::max_clock}, gathered_by, restore_gathered},
 });

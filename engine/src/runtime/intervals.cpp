@@ -7,16 +7,21 @@
 
 namespace stance::runtime {
 
-std::uint32_t& TurnLoads::of(std::uint32_t interval, std::uint32_t phase) {
-  return loads_.try_emplace(interval, interval).first->second[phase];
+std::uint32_t& TurnLoads::load_of(const Pace& pace) {
+  return pace.awaits_phase() ? awaiting_ : loads_.try_emplace(pace.interval, pace.interval).first->second[pace.phase];
 }
 
-std::uint32_t TurnLoads::lightest_phase(std::uint32_t interval, std::uint64_t from) {
+void TurnLoads::share_out(std::uint32_t interval, std::uint32_t newcomers, std::uint64_t from, Shares& shares) {
   const std::vector<std::uint32_t>& loads = loads_.try_emplace(interval, interval).first->second;
-  const auto first = loads.begin() + static_cast<std::ptrdiff_t>(from % interval);
-  const auto sooner = std::min_element(first, loads.end());
-  const auto later = std::min_element(loads.begin(), first);
-  return static_cast<std::uint32_t>((*later < *sooner ? later : sooner) - loads.begin());
+  std::fill_n(shares.begin(), interval, 0);
+  for (std::uint32_t level = *std::min_element(loads.begin(), loads.end()); newcomers > 0; ++level) {
+    for (std::uint64_t tick = from; tick < from + interval && newcomers > 0; ++tick) {
+      if (loads[tick % interval] <= level) {
+        ++shares[tick % interval];
+        --newcomers;
+      }
+    }
+  }
 }
 
 Pace Intervals::pace_of(std::uint32_t lane) const {
@@ -40,7 +45,7 @@ void Intervals::add(std::uint32_t lane, const Pace& pace) {
   add_lane(apart_, lane);
   ++cohort->size;
   ++size_;
-  ++loads_->of(pace.interval, pace.phase);
+  loads_->add(pace);
 }
 
 void Intervals::remove(std::uint32_t lane) {
@@ -50,12 +55,12 @@ void Intervals::remove(std::uint32_t lane) {
   drop_lane(apart_, lane);
   --cohort.size;
   --size_;
-  --loads_->of(cohort.pace.interval, cohort.pace.phase);
+  loads_->remove(cohort.pace, 1);
 }
 
 void Intervals::clear() {
   for (const Cohort& cohort : cohorts_) {
-    loads_->of(cohort.pace.interval, cohort.pace.phase) -= cohort.size;
+    loads_->remove(cohort.pace, cohort.size);
   }
   cohorts_.clear();
   size_ = 0;
@@ -67,6 +72,19 @@ Flicks& Intervals::own_since(std::uint32_t lane) {
   add_lane(apart_, lane);
   members_[lane].last_turn = pace.last_turn;
   return members_[lane].since = pace.since;
+}
+
+std::uint32_t Intervals::awaited_interval() const {
+  const auto found = std::find_if(cohorts_.begin(), cohorts_.end(),
+                                  [](const Cohort& each) { return each.size > 0 && each.pace.awaits_phase(); });
+  return found != cohorts_.end() ? found->pace.interval : 0;
+}
+
+LaneSet Intervals::awaiting(std::uint32_t interval) const {
+  const auto found = std::find_if(cohorts_.begin(), cohorts_.end(), [&](const Cohort& each) {
+    return each.pace.interval == interval && each.pace.awaits_phase();
+  });
+  return found != cohorts_.end() ? found->lanes : LaneSet{};
 }
 
 LaneSet& Intervals::group_with(Flicks dt) {
@@ -158,7 +176,6 @@ void set_pace(Row row, const Pace& pace) {
 }
 
 void set_interval(Row row, std::uint32_t interval) {
-  Engine& engine = *row.pool().engine;
   const Pace old = pace_of(row);
   if (interval == old.interval) {
     return;
@@ -169,10 +186,49 @@ void set_interval(Row row, std::uint32_t interval) {
   }
   // An entity whose interval keeps changing could otherwise miss every turn.
   const bool is_overdue = skipped_by(row) >= std::max(interval, old.interval);
-  const std::uint64_t next = engine.ticks + 1;
-  const std::uint32_t phase =
-      is_overdue ? static_cast<std::uint32_t>(next % interval) : engine.turn_loads.lightest_phase(interval, next);
-  set_pace(row, {interval, phase, old.last_turn, old.since});
+  const auto next_phase = static_cast<std::uint32_t>((row.pool().engine->ticks + 1) % interval);
+  set_pace(row, {interval, is_overdue || interval == 1 ? next_phase : interval, old.last_turn, old.since});
+}
+
+namespace {
+
+template <class Visit>
+void for_each_awaiting(Pool& pool, std::uint32_t interval, const Visit& visit) {
+  for (const auto& chunk : pool.chunks) {
+    if (chunk->agenda && chunk->agenda->intervals) {
+      for_each_lane(chunk->agenda->intervals->awaiting(interval), [&](std::uint32_t lane) {
+        visit(Row{chunk.get(), lane});
+      });
+    }
+  }
+}
+
+void give_phases_for(Pool& pool, std::uint32_t interval) {
+  std::uint32_t newcomers = 0;
+  for_each_awaiting(pool, interval, [&](Row /*row*/) { ++newcomers; });
+  TurnLoads::Shares shares;
+  pool.engine->turn_loads.share_out(interval, newcomers, pool.engine->ticks, shares);
+  auto phase = static_cast<std::uint32_t>(pool.engine->ticks % interval);
+  for_each_awaiting(pool, interval, [&](Row row) {
+    while (shares[phase] == 0) {
+      phase = (phase + 1) % interval;
+    }
+    --shares[phase];
+    Pace pace = pace_of(row);
+    pace.phase = phase;
+    set_pace(row, pace);
+  });
+}
+
+}  // namespace
+
+void give_phases(Pool& pool) {
+  for (const auto& chunk : pool.chunks) {
+    const Intervals* const intervals = chunk->agenda ? chunk->agenda->intervals.get() : nullptr;
+    while (const std::uint32_t interval = intervals != nullptr ? intervals->awaited_interval() : 0) {
+      give_phases_for(pool, interval);
+    }
+  }
 }
 
 void forget_gathered(Row row) {
@@ -198,7 +254,7 @@ Word phase_of(Row row) { return row.has(flag::spaced) ? pace_of(row).phase : 0; 
 void restore_phase(Row row, Word phase) {
   if (phase > 0) {
     Pace pace = pace_of(row);
-    pace.phase = static_cast<std::uint32_t>(phase % pace.interval);
+    pace.phase = pace.interval > 1 ? static_cast<std::uint32_t>(std::min<Word>(phase, pace.interval)) : 0;
     set_pace(row, pace);
   }
 }

@@ -5,6 +5,7 @@
 // own.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <map>
 #include <vector>
@@ -18,6 +19,7 @@ using core::Flicks;
 
 class Engine;
 struct Chunk;
+struct Pool;
 struct Row;
 
 inline constexpr std::uint32_t max_interval = 1000;
@@ -27,17 +29,27 @@ struct Pace {
   std::uint32_t phase = 0;      ///< It takes its turn when the tick's number, divided by the interval, leaves this.
   std::uint64_t last_turn = 0;  ///< A tick's number.
   Flicks since = 0;             ///< The end of that tick, which moves as its timers do.
+
+  /// Between set_interval() and the next tick, its `phase` is its `interval`.
+  bool awaits_phase() const { return phase == interval; }
 };
 
 /// How many entities of a world have each interval and phase.
 class TurnLoads {
  public:
-  std::uint32_t& of(std::uint32_t interval, std::uint32_t phase);
-  /// Of those that have the fewest, the first from that tick on.
-  std::uint32_t lightest_phase(std::uint32_t interval, std::uint64_t from);
+  using Shares = std::array<std::uint32_t, max_interval>;
+
+  void add(const Pace& pace) { ++load_of(pace); }
+  void remove(const Pace& pace, std::uint32_t entities) { load_of(pace) -= entities; }
+  bool any_await_phases() const { return awaiting_ > 0; }
+  /// How many newcomers each phase is to get, if each takes the first from that tick on of those that have the fewest.
+  void share_out(std::uint32_t interval, std::uint32_t newcomers, std::uint64_t from, Shares& shares);
 
  private:
+  std::uint32_t& load_of(const Pace& pace);
+
   std::map<std::uint32_t, std::vector<std::uint32_t>> loads_;
+  std::uint32_t awaiting_ = 0;
 };
 
 /// Entities whose turn has the same `dt`. Some may be asleep.
@@ -62,7 +74,11 @@ class Intervals {
   /// From now until its next turn, its time does not follow its cohort's.
   Flicks& own_since(std::uint32_t lane);
 
-  /// Works out whose turn it is in the tick that begins. False if it has no members.
+  /// An interval with which some await their phase, or 0; and those who have that one.
+  std::uint32_t awaited_interval() const;
+  LaneSet awaiting(std::uint32_t interval) const;
+
+  /// Finds whose turn it is in the tick that begins. False if it has no members.
   bool begin_tick(const Engine& engine, Chunk& chunk);
 
   // Of the tick that is running.
@@ -107,6 +123,9 @@ Pace pace_of(Row row);
 void set_pace(Row row, const Pace& pace);
 /// Between ticks. What it has gathered is kept for its next turn.
 void set_interval(Row row, std::uint32_t interval);
+/// As a tick begins, for those that await one. Neighbours get the same, so that a turn reads little memory and makes
+/// few batches. Each machine is spread by itself, as the turns of one may cost more than those of another.
+void give_phases(Pool& pool);
 /// For an entity that starts, or is removed.
 void forget_gathered(Row row);
 void drop_interval(Row row);

@@ -128,6 +128,9 @@ void Engine::begin_own_times() {
   bool any = false;
   for (Pool* const pool : tick_order) {
     pool->has_intervals = false;
+    if (turn_loads.any_await_phases()) {
+      give_phases(*pool);
+    }
     for (const auto& chunk : pool->chunks) {
       for (Row row{chunk.get(), 0}; chunk->agenda && !chunk->agenda->clocks.empty() && row.lane < chunk->size;
            ++row.lane) {
