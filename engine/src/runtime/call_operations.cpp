@@ -19,7 +19,7 @@ void call_each(const Node& op, Frame& frame, Lanes lanes, bool* verdicts, const 
   const program::Callee& callee = callee_of(op, frame);
   std::array<detail::Argument, detail::max_parameters> arguments;
   for (std::size_t index = 0; index < callee.arguments.size(); ++index) {
-    arguments[index] = input(frame, site_of(op).arguments[index]);
+    arguments[index] = input(frame, frame.code->site_of(op).arguments[index]);
   }
   detail::Call call{.lanes = lanes.items,
                     .count = lanes.size,
@@ -110,13 +110,14 @@ constexpr Handlers call_and_test{routed_one<call_generally<Result>>, call_and_te
 
 auto put_off(const Node& op, Frame& frame) {
   return [&op, &frame, &callee = callee_of(op, frame)](std::size_t lane) {
+    frame.engine().directory.fetch(frame.at_lane(lane).slot());
     Effect& effect = frame.worker->begin(Effect::Kind::call, frame.at_lane(lane));
     effect.function = callee.function;
     effect.target = frame.worker->clock[program::clock_dt];
     effect.where = frame.code->program.sites[frame.code->instruction_of(op).site];
     effect.event.fields.resize(callee.arguments.size(), frame.engine().memory);
     for (std::size_t index = 0; index < callee.arguments.size(); ++index) {
-      effect.event.fields[index] = frame.word(site_of(op).arguments[index], lane);
+      effect.event.fields[index] = frame.word(frame.code->site_of(op).arguments[index], lane);
     }
     frame.worker->commit();
   };
@@ -143,21 +144,25 @@ bool hold_words(const Binding& binding, const program::Callee& callee) {
 }
 
 const Node* call_inherited(const Node* node, detail::Frame& frame, std::size_t lane, void* object) {
-  return site_of(*node).inherited(node, frame, lane, static_cast<std::byte*>(object) + site_of(*node).shift);
+  const CallSite& site = static_cast<const Frame&>(frame).code->site_of(*node);
+  return site.inherited(node, frame, lane, static_cast<std::byte*>(object) + site.shift);
 }
 
 /// `general` serves a function that has no handlers of its own. Those see by the object whether the entity is still
 /// there, so it serves a machine without one too.
 Handlers bind_call(const Binding& binding, Handlers general) {
   const program::Callee& callee = binding.code.program.callees[binding.instruction.index];
-  detail::CallSite& site = binding.code.call_sites[binding.instruction.index];
-  const Word address = std::bit_cast<std::uintptr_t>(&site);
+  CallSite& site = binding.code.call_sites[binding.instruction.index];
+  const Word address = std::bit_cast<std::uintptr_t>(callee.thunk->callable.get());
   binding.op.index = static_cast<std::uint32_t>(address);
   binding.op.other = static_cast<std::uint32_t>(address >> 32U);
   binding.op.fixed = binding.constant(binding.instruction.c).value_or(0);
   if (callee.thunk->in_order == nullptr || binding.code.program.variant.traces() ||
       binding.code.machine->cpp_type == no_index) {
     return general;
+  }
+  if (callee.arguments.size() > detail::arguments_in_a_node) {
+    binding.op.b = std::bit_cast<detail::Operand>(Word{std::bit_cast<std::uintptr_t>(site.arguments)});
   }
   const bool splits = binding.instruction.op == program::Opcode::if_call && callee.result() == core::Kind::boolean;
   site.inherited = hold_words(binding, callee) ? callee.thunk->with_words : callee.thunk->in_order;

@@ -142,7 +142,7 @@ std::unique_ptr<Executable> make_executable(program::Program program, const mode
   }
   const detail::Operand* arguments = code->arguments.data();
   for (const program::Callee& callee : code->program.callees) {
-    code->call_sites.push_back({callee.thunk->callable.get(), arguments});
+    code->call_sites.push_back({arguments});
     arguments += callee.arguments.size();
   }
   for (Address address = program::first_address; address < code->nodes.size(); ++address) {

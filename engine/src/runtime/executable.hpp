@@ -24,6 +24,13 @@ struct Handlers {
   RunMany many = nullptr;
 };
 
+struct CallSite {
+  const detail::Operand* arguments = nullptr;
+  detail::Handler inherited =
+      nullptr;  ///< The function's own, if it takes a base that lies `shift` bytes into the object.
+  std::size_t shift = 0;
+};
+
 struct Executable {
   std::vector<Node> nodes;  ///< These two are by address.
   std::vector<Handlers> handlers;
@@ -31,8 +38,8 @@ struct Executable {
   core::Word* uses = nullptr;
   const model::Machine* machine = nullptr;
   program::Program program;
-  Held held;                                 ///< By its constants.
-  std::vector<detail::CallSite> call_sites;  ///< By callee.
+  Held held;                         ///< By its constants.
+  std::vector<CallSite> call_sites;  ///< By callee.
   std::vector<detail::Operand> arguments;
   std::vector<std::pair<detail::Operand*, std::uint32_t>> hoisted_arguments;  ///< Copies of constants that follow `dt`.
   std::vector<program::Column> columns;        ///< Those that the nodes name, and that of the objects.
@@ -44,6 +51,7 @@ struct Executable {
   const Node* at(program::Address address) const { return nodes.data() + address; }
   program::Address address_of(const Node* node) const { return static_cast<program::Address>(node - nodes.data()); }
   const program::Instruction& instruction_of(const Node& node) const { return program.code[address_of(&node)]; }
+  const CallSite& site_of(const Node& call) const { return call_sites[instruction_of(call).index]; }
   const Node* after_fault(const Node& node) const { return at(instruction_of(node).on_fault); }
 
   /// Works out the hoisted values. Nothing may be running.

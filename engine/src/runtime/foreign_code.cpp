@@ -109,15 +109,14 @@ class StepMaker {
   const ForeignStep* at(Address address) const { return &made_.steps[address]; }
 
   ForeignStep call(const program::Instruction& instruction, const Node& node) {
-    const detail::CallSite& site = detail::site_of(node);
-    const auto* const function = static_cast<const ForeignFunction*>(site.callable);
+    const auto* const function = static_cast<const ForeignFunction*>(callable_of(node));
     const core::Kind result = code_.program.callees[instruction.index].result();
     const bool is_bool = result == core::Kind::boolean;  // It jumps unless it is less than 1.
     made_.any = function;
     return {.bound = is_bool ? 1 : node.fixed,
             .next = at(is_bool ? instruction.jump : instruction.next),
             .jump = at(is_bool ? instruction.next : instruction.jump),
-            .arguments = site.arguments,
+            .arguments = code_.site_of(node).arguments,
             .function = function,
             .operand = node.out,
             .first = function->number,

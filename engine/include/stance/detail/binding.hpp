@@ -186,7 +186,9 @@ bool give_in_place([[maybe_unused]] const Node& node, [[maybe_unused]] Frame& fr
   } else {
     using Number = std::conditional_t<std::is_floating_point_v<R>, double, std::int64_t>;
     const Word word = encode<R>(result, frame.context);
-    frame.word(node.out, lane) = word;
+    if (node.jump == node.next) {  // Else it is only tested.
+      frame.word(node.out, lane) = word;
+    }
     return std::bit_cast<Number>(word) < std::bit_cast<Number>(node.fixed);
   }
 }
@@ -215,7 +217,8 @@ class Binding {
     // A handler has no scratch memory for a list.
     if constexpr (Quick && !(Pure && is_compound<Given>)&&!(... || takes_compound<P>())) {
       erased.in_order = handler<false>(std::index_sequence_for<P...>{});
-      if constexpr (constexpr std::size_t count = arguments_before(sizeof...(P)); count == 1 || count == 2) {
+      if constexpr (constexpr std::size_t count = arguments_before(sizeof...(P));
+                    count > 0 && count <= arguments_in_a_node) {
         erased.with_words = handler<true>(std::index_sequence_for<P...>{});
       }
     }
@@ -328,7 +331,8 @@ class Binding {
       return static_cast<Q>(*static_cast<T*>(object));
     } else {
       constexpr std::size_t index = arguments_before(Position);
-      const Operand& operand = index == 0 ? node.a : index == 1 ? node.b : site_of(node).arguments[index];
+      constexpr bool has_many = arguments_before(sizeof...(P)) > arguments_in_a_node;
+      const Operand& operand = index == 0 ? node.a : has_many ? many_arguments_of(node)[index] : node.b;
       return decode<std::remove_cvref_t<Q>>(HoldsWords ? std::bit_cast<Word>(operand) : frame.word(operand, lane),
                                             frame.context);
     }
@@ -338,7 +342,7 @@ class Binding {
   template <bool HoldsWords, std::size_t... Position>
   static bool call_one(const Node& node, Frame& frame, std::size_t lane, [[maybe_unused]] void* object,
                        [[maybe_unused]] bool& jumps) {
-    F& function = *static_cast<F*>(site_of(node).callable);
+    F& function = *static_cast<F*>(callable_of(node));
     if constexpr (looks_up<F>) {
       const auto then = [&](auto& callee, auto&&... given) {
         if constexpr (Pure) {
@@ -365,6 +369,7 @@ class Binding {
   static const Node* run(const Node* node, Frame& frame, std::size_t lane, void* object) {
     bool jumps = false;
     bool was_called = false;
+    void* const before = frame.objects[lane];
 #ifdef STANCE_HAS_EXCEPTIONS
     try {
       was_called = call_one<HoldsWords, Position...>(*node, frame, lane, object, jumps);
@@ -377,9 +382,12 @@ class Binding {
     if (!was_called) [[unlikely]] {
       return call_failed(node, frame, lane);
     }
-    object = frame.objects[lane];  // The function may have moved or detached it.
-    if (object == nullptr) [[unlikely]] {
-      return call_detached(frame, lane);
+    // The function may have moved or detached it. Where the compiler sees that it cannot, a key is not even loaded.
+    if (!looks_up<F> || frame.objects[lane] != before) {
+      object = frame.objects[lane];
+      if (object == nullptr) [[unlikely]] {
+        return call_detached(frame, lane);
+      }
     }
     if (jumps) {
       return node->jump->run(node->jump, frame, lane, object);

@@ -11,6 +11,12 @@
 #include "stance/detail/binding.hpp"
 #include "stance/detail/keys.hpp"
 
+#if defined(__GNUC__) && !defined(__clang__)
+#define STANCE_OWN_COPY [[gnu::flatten, gnu::no_icf]]
+#else
+#define STANCE_OWN_COPY
+#endif
+
 namespace stance::detail {
 
 /// Fails the call.
@@ -32,6 +38,12 @@ struct Component {
     } else {
       return std::addressof(lookup(key));
     }
+  }
+
+  /// A copy for each caller, because in a large file g++ stops inlining what has many callers.
+  template <class Caller>
+  STANCE_OWN_COPY Found* find_for(Key key) const {
+    return find(key);
   }
 
   Lookup lookup;
@@ -145,7 +157,7 @@ struct KeyedFunction<Use, F, KeyedParameters<Key, Components...>, Signature<R, P
       using Q = std::tuple_element_t<Position, std::tuple<P...>>;
       constexpr std::size_t place = Parameters::template component_for<Q>;
       if constexpr (place != Parameters::none && std::is_reference_v<Q>) {
-        auto* const found = give<Q, Position>(object, rest);
+        auto* const found = give<Q, Position, Then>(object, rest);
         using Sought = std::tuple_element_t<place, std::tuple<Components...>>;
         if (std::is_pointer_v<typename Sought::Result> && found == nullptr) [[unlikely]] {
           lacks_component(context, std::get<place>(components).name);
@@ -154,13 +166,13 @@ struct KeyedFunction<Use, F, KeyedParameters<Key, Components...>, Signature<R, P
         return gather<Position + 1>(context, then, object, rest, std::forward<Given>(given)..., *found);
       } else {
         return gather<Position + 1>(context, then, object, rest, std::forward<Given>(given)...,
-                                    give<Q, Position>(object, rest));
+                                    give<Q, Position, Then>(object, rest));
       }
     }
   }
 
   /// A component comes as a pointer.
-  template <class Q, std::size_t Position, class Rest>
+  template <class Q, std::size_t Position, class Caller, class Rest>
   decltype(auto) give([[maybe_unused]] const void* object, [[maybe_unused]] Rest& rest) const {
     if constexpr (Parameters::template is_passed<Q>) {
       constexpr std::array<bool, sizeof...(P)> counted{Parameters::template is_passed<P>...};
@@ -174,19 +186,21 @@ struct KeyedFunction<Use, F, KeyedParameters<Key, Components...>, Signature<R, P
       if constexpr (Parameters::template is_key<Q>) {
         return Keyed<Key>::key_in(object);
       } else {
-        return look_up<Q>(std::get<Parameters::template component_for<Q>>(components), object);
+        return look_up<Q, Caller>(std::get<Parameters::template component_for<Q>>(components), object);
       }
     }
   }
 
-  template <class Q, class Sought>
+  template <class Q, class Caller, class Sought>
   static std::remove_pointer_t<std::remove_reference_t<Q>>* look_up(const Sought& component, const void* object) {
     constexpr bool is_const = std::is_const_v<std::remove_pointer_t<std::remove_reference_t<Q>>>;
     static_assert(is_const || Use != KeyedUse::reads,
                   "stance: a query or getter changes nothing. Take its components as const, or use action().");
     static_assert(is_const || !std::is_const_v<typename Sought::Found>,
                   "stance: the lookup of this component gives it as const, so take it as const.");
-    return Use != KeyedUse::cancels || object != nullptr ? component.find(Keyed<Key>::key_in(object)) : nullptr;
+    return Use != KeyedUse::cancels || object != nullptr
+               ? component.template find_for<Caller>(Keyed<Key>::key_in(object))
+               : nullptr;
   }
 };
 
@@ -231,3 +245,5 @@ template <class Field, class Owner>
 Owner owner_of(Field Owner::*member);
 
 }  // namespace stance::detail
+
+#undef STANCE_OWN_COPY

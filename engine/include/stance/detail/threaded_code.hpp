@@ -45,21 +45,20 @@ struct alignas(64) Node {
   const Node* jump = nullptr;  ///< For a call: where to go if it gives true, or a number that is less than `fixed`.
   Word fixed = 0;
   Operand a;  ///< For a call, its first two arguments; or if they are the same for all entities, their very words.
-  Operand b;
+  Operand b;  ///< For a call with more than two, a pointer to all of them.
   Operand out;
-  std::uint32_t index = 0;  ///< For a call, these are the halves of a pointer to its CallSite.
+  std::uint32_t index = 0;  ///< For a call, these are the halves of a pointer to what is called.
   std::uint32_t other = 0;
 };
 
-struct CallSite {
-  void* callable = nullptr;
-  const Operand* arguments = nullptr;
-  Handler inherited = nullptr;  ///< The function's own, if it takes a base that lies `shift` bytes into the object.
-  std::size_t shift = 0;
-};
+inline void* callable_of(const Node& call) {
+  return std::bit_cast<void*>(static_cast<std::uintptr_t>(Word{call.other} << 32U | call.index));
+}
 
-inline const CallSite& site_of(const Node& call) {
-  return *std::bit_cast<const CallSite*>(static_cast<std::uintptr_t>(Word{call.other} << 32U | call.index));
+inline constexpr std::size_t arguments_in_a_node = 2;
+
+inline const Operand* many_arguments_of(const Node& call) {
+  return std::bit_cast<const Operand*>(static_cast<std::uintptr_t>(std::bit_cast<Word>(call.b)));
 }
 
 /// These say where to go on: while the function's exception is being handled, after the call has failed, and
