@@ -19,3 +19,15 @@
 #define STANCE_NOINLINE
 #define STANCE_COLD
 #endif
+
+namespace stance::core {
+
+/// Makes the compiler forget what it knows of a number, so that a chain of branches on it does not become a table.
+template <class Number>
+STANCE_INLINE void keep_opaque([[maybe_unused]] Number& number) {
+#ifdef STANCE_GNU
+  asm volatile("" : "+r"(number));
+#endif
+}
+
+}  // namespace stance::core

@@ -110,7 +110,8 @@ std::optional<std::string> invoke(Worker& worker, Chunk& chunk, const program::C
 std::optional<Word> call_for_one(Worker& worker, Row row, const program::Callee& callee,
                                  std::span<const Word> arguments, std::string& why, std::string* own_bits) {
   std::array<Word, max_lanes> results;  // NOLINT(cppcoreguidelines-pro-type-member-init): one lane is used
-  std::array<detail::Argument, detail::max_parameters> passed{};
+  std::array<detail::Argument, detail::max_parameters>
+      passed;  // NOLINT(cppcoreguidelines-pro-type-member-init): filled below
   std::transform(arguments.begin(), arguments.end(), passed.begin(), [](const Word& each) {
     return detail::Argument{&each, 0};
   });

@@ -32,40 +32,54 @@ Agenda& Chunk::open_agenda() {
   return *agenda;
 }
 
+namespace {
+
+/// Appends the children of `parent` that are due, and takes them off the agenda. Returns the earliest of the others.
+/// Which are due cannot be predicted, so it has no branch.
+STANCE_INLINE Flicks take_children(Flicks* wakes, std::uint32_t parent, Flicks time, std::uint16_t*& end) {
+  Flicks least = core::never;
+  for (std::uint32_t place = 0; place < Agenda::group_size; ++place) {
+    const std::uint32_t child = parent * Agenda::group_size + place;
+    const Flicks due = wakes[child] <= time ? 1 : 0;
+    *end = static_cast<std::uint16_t>(child);
+    end += due;
+    wakes[child] |= -due & core::never;
+    least = std::min(least, wakes[child]);
+  }
+  return least;
+}
+
+}  // namespace
+
 std::uint32_t take_due(Chunk& chunk, Flicks time, std::uint16_t* lanes) {
   if (chunk.wake > time) {
     return 0;
   }
-  Flicks* const wakes = chunk.agenda->wakes.data();
-  Flicks* const group_wakes = chunk.agenda->group_wakes.data();
-  const std::uint32_t all_groups = (chunk.size + Agenda::group_size - 1) / Agenda::group_size;
-
-  // Which groups and lanes are due cannot be predicted, so both are sorted out without branches.
-  std::array<std::uint8_t, max_lanes / Agenda::group_size + 1> groups;
-  std::uint32_t due_groups = 0;
-  Flicks earliest = core::never;
-  for (std::uint32_t group = 0; group < all_groups; ++group) {
-    const bool due = group_wakes[group] <= time;
-    groups[due_groups] = static_cast<std::uint8_t>(group);
-    due_groups += due ? 1 : 0;
-    earliest = std::min(earliest, due ? core::never : group_wakes[group]);
+  Agenda& agenda = *chunk.agenda;
+  const std::span span_wakes = std::span(agenda.span_wakes).first(Agenda::spans_for(chunk.size));
+  std::array<std::uint16_t, max_lanes / Agenda::span_size> spans;
+  std::uint16_t* last_span = spans.data();
+  for (std::size_t span = 0; span < span_wakes.size(); ++span) {
+    *last_span = static_cast<std::uint16_t>(span);
+    last_span += span_wakes[span] <= time ? 1 : 0;
   }
-  std::uint32_t count = 0;
-  for (std::uint32_t next = 0; next < due_groups; ++next) {
-    Flicks least = core::never;
-    for (std::uint32_t place = 0; place < Agenda::group_size; ++place) {
-      const std::uint32_t lane = groups[next] * Agenda::group_size + place;
-      const Flicks due = wakes[lane] <= time ? 1 : 0;
-      lanes[count] = static_cast<std::uint16_t>(lane);
-      count += static_cast<std::uint32_t>(due);
-      wakes[lane] |= -due & core::never;
-      least = std::min(least, wakes[lane]);
-    }
-    group_wakes[groups[next]] = least;
-    earliest = std::min(earliest, least);
+  std::array<std::uint16_t, max_lanes / Agenda::group_size> groups;
+  std::uint16_t* last_group = groups.data();
+  for (const std::uint16_t span : std::span(spans.data(), last_span)) {
+    span_wakes[span] = take_children(agenda.group_wakes.data(), span, time, last_group);
+  }
+  std::uint16_t* last_lane = lanes;
+  for (const std::uint16_t group : std::span(groups.data(), last_group)) {
+    const Flicks least = agenda.group_wakes[group] = take_children(agenda.wakes.data(), group, time, last_lane);
+    Flicks& span_wake = span_wakes[group / Agenda::group_size];
+    span_wake = std::min(span_wake, least);
+  }
+  Flicks earliest = core::never;
+  for (const Flicks wake : span_wakes) {
+    earliest = std::min(earliest, wake);
   }
   chunk.wake = earliest;
-  return count;
+  return static_cast<std::uint32_t>(last_lane - lanes);
 }
 
 }  // namespace stance::runtime

@@ -66,10 +66,12 @@ struct OwnClock {
 
 /// What a chunk's entities wait for. A chunk gets one with its first timer, message, deferred event or pause.
 ///
-/// Wake times form a shallow tree of minimums (chunk, group, lane). Walking it finds what is due in entity order, with
-/// no sorting, at a cost that follows how much is due.
+/// Wake times form a shallow tree of minimums (chunk, span, group, lane). Walking it finds what is due in entity order,
+/// with no sorting, at a cost that follows how much is due.
 struct Agenda {
   static constexpr std::uint32_t group_size = 8;
+  static constexpr std::uint32_t span_size = group_size * group_size;
+  static constexpr std::uint32_t spans_for(std::uint32_t lanes) { return (lanes + span_size - 1) / span_size; }
 
   struct Entry {
     std::uint32_t inbox = no_index;  ///< Its first message, in the Post.
@@ -77,10 +79,19 @@ struct Agenda {
   };
 
   Agenda(std::uint32_t lanes, Memory source)
-      : group_wakes((lanes + group_size - 1) / group_size, core::never, source),
-        wakes(group_wakes.size() * group_size, core::never, source),
-        entries(lanes, source) {}
+      : group_wakes(std::size_t{spans_for(lanes)} * group_size, core::never, source),
+        wakes(std::size_t{(lanes + group_size - 1) / group_size} * group_size, core::never, source),
+        entries(lanes, source) {
+    span_wakes.fill(core::never);
+  }
 
+  /// For a caller that goes on to replace the wake time of each lane.
+  void clear_minimums() {
+    span_wakes.fill(core::never);
+    std::fill(group_wakes.begin(), group_wakes.end(), core::never);
+  }
+
+  std::array<Flicks, max_lanes / span_size> span_wakes{};
   List<Flicks> group_wakes;
   List<Flicks> wakes;  ///< Nothing is due before this; there may be nothing then either.
   List<Entry> entries;
@@ -217,6 +228,8 @@ struct Row {
     waiting.wakes[lane] = std::min(waiting.wakes[lane], time);
     Flicks& group = waiting.group_wakes[lane / Agenda::group_size];
     group = std::min(group, time);
+    Flicks& span = waiting.span_wakes[lane / Agenda::span_size];
+    span = std::min(span, time);
     if (time < chunk->wake) {
       chunk->wake_sooner(time);
     }

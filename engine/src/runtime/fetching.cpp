@@ -12,15 +12,21 @@ void fetch_due(Chunk& chunk, Lanes due, const Directory& directory, const Post& 
   const std::span columns(layout.columns.data(), std::min(layout.columns.size(), max_columns));
   // Where many are due, the columns are read as good as straight through.
   if (due.size < chunk.size / 8) {
-    for (const program::Column column : columns) {
-      for (const std::uint16_t lane : due) {
+    for (const std::uint16_t lane : due) {
+      for (const program::Column column : columns) {
         fetch(chunk.memory + column.offset + lane * column.width);
       }
     }
   }
   for (const std::uint16_t lane : due) {
     fetch(chunk.objects != nullptr ? chunk.objects[lane] : nullptr);
+    fetch(&chunk.agenda->entries[lane]);
     directory.fetch(Row{&chunk, lane}.slot());
+  }
+  if (post.all().empty()) {
+    return;
+  }
+  for (const std::uint16_t lane : due) {
     post.fetch_message(chunk.agenda->entries[lane].inbox);
   }
   // Taking a first message touches all its children. Each round fetches one more of them for every entity.

@@ -33,7 +33,7 @@ void move_columns(Chunk& from, std::span<const std::uint16_t> lanes, Row to, std
 void move_agenda(Chunk& from, std::span<const std::uint16_t> lanes, Row to) {
   Agenda& agenda = *from.agenda;
   from.wake = core::never;
-  std::fill(agenda.group_wakes.begin(), agenda.group_wakes.end(), core::never);
+  agenda.clear_minimums();
   for (const std::uint16_t lane : lanes) {
     const Agenda::Entry entry = std::exchange(agenda.entries[lane], {});
     to.entry() = entry;

@@ -1,11 +1,10 @@
 // The instructions that read and change which states are active.
-#include <cstddef>
-#include <cstring>
-#include <utility>
+#include <algorithm>
+#include <array>
+#include <span>
 
 #include "model/moves.hpp"
 #include "runtime/engine.hpp"
-#include "runtime/lane_lists.hpp"
 #include "runtime/operation.hpp"
 #include "runtime/perform.hpp"
 #include "runtime/settle.hpp"
@@ -38,72 +37,6 @@ auto track_holds(const Node& op, Frame& frame) {
 
 auto root_is_active(const Node& /*op*/, Frame& /*frame*/) {
   return [](std::size_t /*lane*/) { return true; };
-}
-
-auto rank_of_child(const Node& op, const Frame& frame) {
-  return [track = column_at<std::uint16_t>(frame, op.a), ranks = frame.layout().ranks.data()](std::size_t lane) {
-    return ranks[track[lane]];
-  };
-}
-
-const Node* switch_by_table(const Node* node, detail::Frame& frame, std::size_t lane, void* object) {
-  const auto& running = static_cast<const Frame&>(frame);
-  const Node* const to =
-      running.code->at(running.code->program.tables[node->other + rank_of_child(*node, running)(lane)]);
-  return to->run(to, frame, lane, object);
-}
-
-/// The table of a few children lies in the node itself, in place of `b` and `out`: how many bytes on each one's code
-/// is.
-using NearTable = std::array<std::int16_t, 8>;
-
-/// Where all children are leaves, their ranks follow from their numbers.
-template <bool AllLeaves>
-const Node* switch_nearby(const Node* node, detail::Frame& frame, std::size_t lane, void* object) {
-  const auto& running = static_cast<const Frame&>(frame);
-  const std::size_t rank =
-      AllLeaves ? column_at<std::uint16_t>(running, node->a)[lane] - node->fixed : rank_of_child(*node, running)(lane);
-  const auto* const bytes = static_cast<const std::byte*>(static_cast<const void*>(node));
-  std::int16_t distance = 0;
-  std::memcpy(&distance, bytes + offsetof(Node, b) + (rank - 1) * sizeof(distance), sizeof(distance));
-  const auto* const to = static_cast<const Node*>(static_cast<const void*>(bytes + distance));
-  return to->run(to, frame, lane, object);
-}
-
-void switch_many(const Node& op, Batch& batch) {
-  constexpr std::size_t max_buckets = 32;
-  Worker& worker = *batch.frame.worker;
-  const Executable& code = *batch.frame.code;
-  const Address* const table = &code.program.tables[op.other];
-  const std::vector<StateIndex>& children = code.machine->states[op.index].children;
-  const auto rank = rank_of_child(op, batch.frame);
-  const Lanes lanes = batch.current;
-  batch.current.size = 0;
-  if (children.size() <= worker.list_maker.max_scanned_values && lanes.size == batch.frame.chunk->size) {
-    // The list is the whole chunk, so the track can be read straight through.
-    for (std::size_t child = children.size(); child > 0; --child) {
-      Lanes found = worker.take_list();
-      found.size = worker.list_maker.equal(column_at<std::uint16_t>(batch.frame, op.a), lanes.size,
-                                           static_cast<std::uint16_t>(children[child - 1]), found.items);
-      batch.divert(code.at(table[child]), found);
-    }
-  } else if (children.size() < max_buckets) {
-    std::array<std::uint16_t*, max_buckets> starts;
-    std::array<std::uint16_t*, max_buckets> ends;
-    for (std::size_t child = 1; child <= children.size(); ++child) {
-      starts[child] = ends[child] = worker.take_list().items;
-    }
-    for (const std::uint16_t lane : lanes) {
-      *ends[rank(lane)]++ = lane;
-    }
-    for (std::size_t child = children.size(); child > 0; --child) {
-      batch.divert(code.at(table[child]), {starts[child], static_cast<std::size_t>(ends[child] - starts[child])});
-    }
-  } else {
-    for (const std::uint16_t lane : lanes) {
-      batch.divert_one(code.at(table[rank(lane)]), lane);
-    }
-  }
 }
 
 /// The cases of activate() that the compiler can tell apart.
@@ -182,6 +115,14 @@ auto perform_action(const Node& op, Frame& frame) {
 bool do_start_timers(const Actor& actor, const Instruction& instruction) {
   start_timers(actor, instruction.index);
   return true;
+}
+
+/// For a state with one timer, whose length is fixed.
+auto start_fixed_timer(const Node& op, Frame& frame) {
+  return [&op, chunk = frame.chunk, now = frame.worker->now](std::size_t lane) {
+    const Row row{chunk, static_cast<std::uint32_t>(lane)};
+    start_timer_of(row, row.timers()[op.index], op.other, now, core::as_int(op.fixed));
+  };
 }
 
 auto start_with_arguments(const Node& op, Frame& frame) {
@@ -325,27 +266,6 @@ Handlers bind<program::Opcode::if_track>(const Binding& binding) {
 }
 
 template <>
-Handlers bind<program::Opcode::switch_child>(const Binding& binding) {
-  const model::State& parent = binding.code.machine->states[binding.instruction.index];
-  NearTable distances{};
-  for (std::size_t child = 0; child < parent.children.size(); ++child) {
-    const Node* const to = binding.code.at(binding.code.program.tables[binding.instruction.other + child + 1]);
-    const std::ptrdiff_t distance = (to - &binding.op) * static_cast<std::ptrdiff_t>(sizeof(Node));
-    if (child == distances.size() || !std::in_range<std::int16_t>(distance)) {
-      return {switch_by_table, switch_many};
-    }
-    distances[child] = static_cast<std::int16_t>(distance);
-  }
-  const auto halves = std::bit_cast<std::array<detail::Operand, 2>>(distances);
-  static_assert(offsetof(Node, out) == offsetof(Node, b) + sizeof(detail::Operand));
-  binding.op.b = halves[0];
-  binding.op.out = halves[1];
-  binding.op.fixed = binding.instruction.index;
-  const bool all_leaves = parent.end - binding.instruction.index - 1 == parent.children.size();
-  return {all_leaves ? switch_nearby<true> : switch_nearby<false>, switch_many};
-}
-
-template <>
 Handlers bind<program::Opcode::enter>(const Binding& binding) {
   const auto arrival = static_cast<program::Arrival>(binding.instruction.other);
   const bool is_packed = arrival == program::Arrival::first || arrival == program::Arrival::other;
@@ -355,6 +275,19 @@ Handlers bind<program::Opcode::enter>(const Binding& binding) {
   }
   binding.op.fixed = Word{Trail::kept_by<std::uint32_t>(rank)} << 32U | Trail::crosses[rank].row;
   return enter_operation<std::uint32_t>(arrival);
+}
+
+template <>
+Handlers bind<program::Opcode::start_timers>(const Binding& binding) {
+  const program::StateLayout& placed = binding.layout->states[binding.instruction.index];
+  const Flicks length = placed.timers.size() == 1 ? binding.code.program.transitions[placed.timers[0]].length : 0;
+  if (length == 0) {
+    return routed<by_actor<do_start_timers>>;
+  }
+  binding.op.index = placed.first_timer;
+  binding.op.other = placed.timers[0];
+  binding.op.fixed = core::from_int(length);
+  return plain<start_fixed_timer>;
 }
 
 template <>
@@ -371,7 +304,6 @@ STANCE_BIND(leave, plain<leave_state>)
 STANCE_BIND(tell_enter, routed<by_actor<do_tell_enter>>)
 STANCE_BIND(tell_exit, routed<by_actor<do_tell_exit>>)
 STANCE_BIND(tell_transition, routed<by_actor<do_tell_transition>>)
-STANCE_BIND(start_timers, routed<by_actor<do_start_timers>>)
 STANCE_BIND(stop_timers, plain<for_actor<stop_timers>>)
 STANCE_BIND(review_sleep, plain<for_actor<review>>)
 STANCE_BIND(unmark, plain<unmark_state>)

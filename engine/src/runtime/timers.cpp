@@ -112,20 +112,18 @@ std::optional<Flicks> as_duration(const Actor& actor, std::optional<Word> second
 }
 
 void start_timer(const Actor& actor, program::Timer& timer, TransitionIndex transition, Flicks from) {
-  const model::Transition& timed = actor.machine().transitions[transition];
-  timer = {core::never, from, transition};
   if (const Flicks fixed = actor.code->program.transitions[transition].length; fixed > 0) {
-    timer.due = from + fixed;
-    actor.wake_by(timer.due);
+    start_timer_of(actor, timer, transition, from, fixed);
     return;
   }
+  const model::Transition& timed = actor.machine().transitions[transition];
+  timer = {core::never, from, transition};
   const auto length =
       as_duration(actor, evaluate(actor, actor.code->program.transitions[transition].duration), timed.duration.where);
   if (length == 0 && timed.trigger == model::Trigger::every) {
     actor.fault(timed.duration.where, "the period of `every` must be above zero");
   } else if (length) {
-    timer.due = from + *length;
-    actor.wake_by(timer.due);
+    start_timer_of(actor, timer, transition, from, *length);
   }
 }
 

@@ -17,6 +17,11 @@ inline Word seconds_until(Flicks end, Flicks now) {
 /// Empty after a fault: one that left no `seconds`, or one that this reports at `where`.
 std::optional<Flicks> as_duration(const Actor& actor, std::optional<Word> seconds, core::Location where);
 
+inline void start_timer_of(Row row, program::Timer& timer, TransitionIndex transition, Flicks from, Flicks length) {
+  timer = {from + length, from, transition};
+  row.wake_by(from + length);
+}
+
 /// Starts `timer` for that transition, counting from `from`. After a fault it is left unstarted.
 void start_timer(const Actor& actor, program::Timer& timer, TransitionIndex transition, Flicks from);
 void start_timers(const Actor& actor, StateIndex state);

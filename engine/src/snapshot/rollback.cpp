@@ -347,7 +347,7 @@ void empty_pool(runtime::Pool& pool, runtime::Directory& directory) {
       if (agenda->intervals) {
         agenda->intervals->clear();
       }
-      std::fill(agenda->group_wakes.begin(), agenda->group_wakes.end(), core::never);
+      agenda->clear_minimums();
       std::fill_n(agenda->wakes.begin(), chunk.size, core::never);
       std::fill_n(agenda->entries.begin(), chunk.size, runtime::Agenda::Entry{});
       for (std::uint32_t lane = 0; lane < chunk.size && !agenda->deferred.empty(); ++lane) {
