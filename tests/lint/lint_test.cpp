@@ -145,8 +145,13 @@ TEST_CASE("the manual has each warning's entry, and the entry's example gets tha
       CHECK(!warning.help.empty());
     }
   }
-  INFO("docs/lint.md must end with the output of `stance lint --explain all`");
-  CHECK(read_text(STANCE_SOURCE_DIR "/docs/lint.md")->ends_with(entries));
+  std::string documented;
+  for (const char* const page : {STANCE_SOURCE_DIR "/docs/lint.md", STANCE_SOURCE_DIR "/docs/lint-values.md"}) {
+    const std::string text = *read_text(page);
+    documented += text.substr(text.find("\n### "));
+  }
+  INFO("docs/lint.md and docs/lint-values.md must together have the output of `stance lint --explain all`");
+  CHECK(documented == entries);
 }
 
 TEST_CASE("huge guards, arrays and blocks are checked without running out of stack or time") {
