@@ -110,6 +110,7 @@ constexpr Handlers call_and_test{routed_one<call_generally<Result>>, call_and_te
 
 auto put_off(const Node& op, Frame& frame) {
   return [&op, &frame, &callee = callee_of(op, frame)](std::size_t lane) {
+    fetch(&frame.at_lane(lane).tag());
     frame.engine().directory.fetch(frame.at_lane(lane).slot());
     Effect& effect = frame.worker->begin(Effect::Kind::call, frame.at_lane(lane));
     effect.function = callee.function;

@@ -34,52 +34,60 @@ Agenda& Chunk::open_agenda() {
 
 namespace {
 
-/// Appends the children of `parent` that are due, and takes them off the agenda. Returns the earliest of the others.
-/// Which are due cannot be predicted, so it has no branch.
-STANCE_INLINE Flicks take_children(Flicks* wakes, std::uint32_t parent, Flicks time, std::uint16_t*& end) {
-  Flicks least = core::never;
-  for (std::uint32_t place = 0; place < Agenda::group_size; ++place) {
-    const std::uint32_t child = parent * Agenda::group_size + place;
-    const Flicks due = wakes[child] <= time ? 1 : 0;
-    *end = static_cast<std::uint16_t>(child);
-    end += due;
-    wakes[child] |= -due & core::never;
-    least = std::min(least, wakes[child]);
+/// Appends the numbers of those that are due. Which those are cannot be predicted, so it has no branch.
+STANCE_INLINE void append_due(const Flicks* wakes, std::size_t first, std::size_t count, Flicks time,
+                              std::uint16_t*& end) {
+  for (std::size_t place = 0; place < count; ++place) {
+    *end = static_cast<std::uint16_t>(first + place);
+    end += wakes[first + place] <= time ? 1 : 0;
   }
-  return least;
+}
+
+STANCE_INLINE Flicks earliest_of(const Flicks* wakes, std::size_t first, std::size_t count) {
+  Flicks earliest = core::never;
+  for (std::size_t place = 0; place < count; ++place) {
+    earliest = std::min(earliest, wakes[first + place]);
+  }
+  return earliest;
 }
 
 }  // namespace
 
+/// Down the tree a level at a time, and up again to renew the minimums.
 std::uint32_t take_due(Chunk& chunk, Flicks time, std::uint16_t* lanes) {
   if (chunk.wake > time) {
     return 0;
   }
-  Agenda& agenda = *chunk.agenda;
-  const std::span span_wakes = std::span(agenda.span_wakes).first(Agenda::spans_for(chunk.size));
+  constexpr std::size_t children = Agenda::group_size;
+  Flicks* const span_wakes = chunk.agenda->span_wakes.data();
+  Flicks* const group_wakes = chunk.agenda->group_wakes.data();
+  Flicks* const wakes = chunk.agenda->wakes.data();
+  const std::size_t all_spans = Agenda::spans_for(chunk.size);
   std::array<std::uint16_t, max_lanes / Agenda::span_size> spans;
-  std::uint16_t* last_span = spans.data();
-  for (std::size_t span = 0; span < span_wakes.size(); ++span) {
-    *last_span = static_cast<std::uint16_t>(span);
-    last_span += span_wakes[span] <= time ? 1 : 0;
-  }
   std::array<std::uint16_t, max_lanes / Agenda::group_size> groups;
-  std::uint16_t* last_group = groups.data();
-  for (const std::uint16_t span : std::span(spans.data(), last_span)) {
-    span_wakes[span] = take_children(agenda.group_wakes.data(), span, time, last_group);
+  std::uint16_t* spans_end = spans.data();
+  std::uint16_t* groups_end = groups.data();
+  std::uint16_t* lanes_end = lanes;
+
+  append_due(span_wakes, 0, all_spans, time, spans_end);
+  for (const std::uint16_t span : std::span(spans.data(), spans_end)) {
+    append_due(group_wakes, span * children, children, time, groups_end);
   }
-  std::uint16_t* last_lane = lanes;
-  for (const std::uint16_t group : std::span(groups.data(), last_group)) {
-    const Flicks least = agenda.group_wakes[group] = take_children(agenda.wakes.data(), group, time, last_lane);
-    Flicks& span_wake = span_wakes[group / Agenda::group_size];
-    span_wake = std::min(span_wake, least);
+  for (const std::uint16_t group : std::span(groups.data(), groups_end)) {
+    append_due(wakes, group * children, children, time, lanes_end);
   }
-  Flicks earliest = core::never;
-  for (const Flicks wake : span_wakes) {
-    earliest = std::min(earliest, wake);
+
+  for (const std::uint16_t lane : std::span(lanes, lanes_end)) {
+    wakes[lane] = core::never;
   }
-  chunk.wake = earliest;
-  return static_cast<std::uint32_t>(last_lane - lanes);
+  for (const std::uint16_t group : std::span(groups.data(), groups_end)) {
+    group_wakes[group] = earliest_of(wakes, group * children, children);
+  }
+  for (const std::uint16_t span : std::span(spans.data(), spans_end)) {
+    span_wakes[span] = earliest_of(group_wakes, span * children, children);
+  }
+  chunk.wake = earliest_of(span_wakes, 0, all_spans);
+  return static_cast<std::uint32_t>(lanes_end - lanes);
 }
 
 }  // namespace stance::runtime

@@ -258,9 +258,6 @@ void Engine::update_in_order(Scheduled& scheduled, Chunk& chunk) {
 
 void Engine::update_groups_in_order(Scheduled& scheduled, Chunk& chunk, const Intervals& intervals) {
   const List<TurnGroup>& groups = intervals.groups();
-  if (groups.empty()) {
-    return;
-  }
   Frame& frame = *turn_frame_;
   frame.aim_at(chunk, *scheduled.code, scheduled.constants, scheduled.uses);
   const TurnLength length(main, *scheduled.pool, frame);
@@ -306,6 +303,9 @@ STANCE_NOINLINE void Engine::update_with_intervals(Scheduled& scheduled, bool ba
        ++position) {  // NOLINT(modernize-loop-convert): may grow
     Chunk& chunk = *pool.chunks[position];
     const Intervals* const intervals = intervals_in(chunk);
+    if (intervals != nullptr && intervals->groups().empty()) {
+      continue;
+    }
     if (!batches || chunk.has_loners()) {
       intervals != nullptr ? update_groups_in_order(scheduled, chunk, *intervals) : update_in_order(scheduled, chunk);
     } else if (intervals != nullptr) {
