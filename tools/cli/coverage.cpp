@@ -12,7 +12,6 @@
 #include "model/listener.hpp"
 
 namespace stance::cli {
-namespace {
 
 /// A state that a variant patches has the place of the patch. This finds where it was first written.
 class FirstPlaces final : public model::Listener {
@@ -59,6 +58,8 @@ class FirstPlaces final : public model::Listener {
   std::shared_ptr<const model::Definition> again_;  ///< What the Locations point into.
   std::map<std::pair<std::string, std::uint32_t>, core::Location> bases_;
 };
+
+namespace {
 
 using NamePlaces = std::map<std::pair<const core::Source*, std::uint32_t>, core::Location>;
 
