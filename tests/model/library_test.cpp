@@ -184,6 +184,17 @@ TEST_CASE("extends merges first, and includes are expanded afterwards") {
                                  "extended from a.json:1:2"});
 }
 
+TEST_CASE("a machine from a scenario with a repeated key does not load") {
+  for (const char* const text : {R"([{"vars": {}, "vars": {"x": 0}, "global": {"update": "x = 1"}}])",
+                                 R"([{"global": {"update": "x = 1"}}, {"vars": {}, "vars": {"x": 0}}])"}) {
+    const auto scenario = *syntax::parse_json(text, "s.json");
+    const Origin origin{.document = scenario, .value = &scenario->root.items()[0]};
+    const auto loaded = load(test_library(), {origin}, reader_of({}));
+    REQUIRE_FALSE(loaded);
+    CHECK(loaded.error().diagnostics.back().code == "repeated-key");
+  }
+}
+
 TEST_CASE("a machine from a scenario can be rebuilt from its texts") {
   const auto scenario = *syntax::parse_json("[0,\n\n{\"extends\": \"b.json\"}]", "s.json");
   const Origin origin{.document = scenario, .value = &scenario->root.items()[1]};

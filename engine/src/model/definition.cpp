@@ -391,9 +391,8 @@ std::shared_ptr<const Definition> read_definition(const Origin& origin, Document
   }
   definition->documents.push_back(*parsed);
   definition->written = is_inline ? *origin.value : (*parsed)->root;
-  if (!is_inline) {
-    report.add((*parsed)->errors);
-  }
+  // Also for one inside a scenario: a repeated key anywhere in the file makes the checker silent about some names.
+  report.add((*parsed)->errors);
   if (const Json* name = definition->written.find("name"); name != nullptr && name->kind == Json::Kind::string) {
     definition->name = name->string();
   }
