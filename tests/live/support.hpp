@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstdlib>
 #include <filesystem>
 #include <fstream>
 #include <random>
@@ -10,6 +9,7 @@
 #include "runtime/step.hpp"
 #include "runtime/trail.hpp"
 #include "support/catch.hpp"
+#include "support/seeds.hpp"
 #include "world/host.hpp"
 
 namespace live_support {
@@ -33,11 +33,7 @@ class Scratch {
       std::filesystem::temp_directory_path() / ("stance-test-" + std::to_string(std::random_device()()));
 };
 
-/// How many seeds a property test tries.
-inline std::uint64_t seeds(std::uint64_t usual) {
-  const char* const given = std::getenv("STANCE_SEEDS");  // NOLINT(concurrency-mt-unsafe)
-  return given != nullptr ? std::stoull(given) : usual;
-}
+using support::seeds;
 
 inline std::string fixture(const std::string& name) { return std::string(STANCE_LIVE_FIXTURES "/") + name; }
 

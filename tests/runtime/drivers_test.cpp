@@ -1,10 +1,10 @@
 // However entities are run, nobody can tell.
-#include <cstdlib>
 #include <string>
 
 #include "kit/inspection/inspection.hpp"
 #include "support/catch.hpp"
 #include "support/random_machines.hpp"
+#include "support/seeds.hpp"
 #include "support/threads.hpp"
 
 namespace {
@@ -124,16 +124,10 @@ bool require_same(const Outcome& expected, std::uint64_t seed, const Way& way) {
   return found.batched;
 }
 
-/// STANCE_SEEDS=5000 makes a longer search.
-std::uint64_t seed_count(std::uint64_t usual) {
-  const char* const asked = std::getenv("STANCE_SEEDS");
-  return asked != nullptr ? std::stoull(asked) : usual;
-}
-
 }  // namespace
 
 TEST_CASE("batches give what traced entities give one at a time, on random machines") {
-  const std::uint64_t seeds = seed_count(80);
+  const std::uint64_t seeds = support::seeds(80);
   std::uint64_t batched = 0;
   for (std::uint64_t seed = 0; seed < seeds; ++seed) {
     // Traced code takes every step by the general algorithm, so this checks the steps that are written out, too.
@@ -186,7 +180,7 @@ TEST_CASE("vectors, tables, timer vars and an entity's own lists keep it in batc
 }
 
 TEST_CASE("threads and batch sizes change nothing, on random machines", "[threads]") {
-  const std::uint64_t seeds = seed_count(30);
+  const std::uint64_t seeds = support::seeds(30);
   std::uint64_t batched = 0;
   for (std::uint64_t seed = 1'000'000; seed < 1'000'000 + seeds; ++seed) {
     const Way way{stance::Driver::batched, Listening::logs, 2 + seed % 9, 2 + seed % 3, seed % 2 == 0};

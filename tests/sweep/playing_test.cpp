@@ -1,4 +1,3 @@
-#include <cstdlib>
 #include <map>
 
 #include "cli/thread_pool.hpp"
@@ -6,6 +5,7 @@
 #include "kit/sweep/page.hpp"
 #include "support/catch.hpp"
 #include "support/random_machines.hpp"
+#include "support/seeds.hpp"
 #include "world/loading.hpp"
 
 namespace {
@@ -61,8 +61,7 @@ const std::string dice = R"json({
 }  // namespace
 
 TEST_CASE("each run of a sweep is the run that its seed and values give alone") {
-  const char* const asked = std::getenv("STANCE_SEEDS");
-  const std::uint64_t machines = asked != nullptr ? std::strtoull(asked, nullptr, 10) : 5;
+  const std::uint64_t machines = support::seeds(5);
   stance::Registry types;
   support::register_toy(types);
   for (std::uint64_t seed = 0; seed < machines; ++seed) {

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <array>
-#include <cstdlib>
 #include <map>
 #include <optional>
 #include <set>
@@ -15,6 +14,7 @@
 #include "kit/verify/verify.hpp"
 #include "support/catch.hpp"
 #include "support/random_machines.hpp"
+#include "support/seeds.hpp"
 
 namespace dead_end_test {
 namespace {
@@ -259,8 +259,7 @@ verify::Findings search_past_a_counter(const std::string& first, const std::stri
 }  // namespace
 
 TEST_CASE("dead ends are those of a model, also when the search is cut short, and each run plays into one") {
-  const char* const given = std::getenv("STANCE_SEEDS");  // NOLINT(concurrency-mt-unsafe)
-  const std::uint64_t seeds = given != nullptr ? std::stoull(given) : 40;
+  const std::uint64_t seeds = support::seeds(40);
   std::map<std::string, std::uint64_t> tally;
   for (std::uint64_t seed = 0; seed < seeds; ++seed) {
     const Maze maze(seed);

@@ -1,6 +1,5 @@
 // Each verdict on a random machine is compared with what the real world then does, as a plain observer hears it.
 #include <algorithm>
-#include <cstdlib>
 #include <map>
 #include <set>
 #include <string>
@@ -10,6 +9,7 @@
 #include "kit/why/inquiry.hpp"
 #include "support/catch.hpp"
 #include "support/random_machines.hpp"
+#include "support/seeds.hpp"
 #include "world/tasks.hpp"
 
 namespace {
@@ -83,8 +83,7 @@ void enact_and_compare(stance::World& world, const stance::why::Question& questi
 }  // namespace
 
 TEST_CASE("each verdict is what the ticks to come do, and asking changes nothing") {
-  const char* const wanted = std::getenv("STANCE_SEEDS");
-  const std::uint64_t seeds = wanted != nullptr ? std::strtoull(wanted, nullptr, 10) : 24;
+  const std::uint64_t seeds = support::seeds(24);
   stance::Registry types;
   support::register_toy(types);
   std::map<Fate, int> compared;
